@@ -6,7 +6,7 @@ export default defineConfig(
   { ignores: ['dist', '.cache'] },
   js.configs.recommended,
   typescript.configs.recommended,
-  { languageOptions: { globals: { process: 'readonly', console: 'readonly', URL: 'readonly' } } },
+  { languageOptions: { globals: { process: 'readonly', console: 'readonly', URL: 'readonly', module: 'readonly' } } },
   {
     files: ['src/**/*.ts'],
     extends: [typescript.configs.recommendedTypeChecked],
