@@ -1,1 +1,5 @@
-export {};
+export * from './addresses.js';
+export * from './hosts.js';
+export * from './observable.js';
+export * from './read-observable.js';
+export * from './refang.js';
