@@ -1,0 +1,84 @@
+import type { Pool } from 'pg';
+import type { DataSource } from 'typeorm';
+import type { Settings } from '../settings.js';
+import { createDataSource, migrate } from './data-source.js';
+import { EmbeddedDatabase } from './embedded/embedded-database.js';
+
+/** A `bigint` comes back as a number, a `timestamptz` as a Date and a `date` as `YYYY-MM-DD`. */
+export interface Queryable {
+  query<Row = Record<string, unknown>>(sql: string, params?: readonly unknown[]): Promise<Row[]>;
+}
+
+export class Database implements Queryable {
+  private readonly pool: Pool;
+
+  private constructor(
+    readonly dataSource: DataSource,
+    private readonly embeddedDatabase?: EmbeddedDatabase,
+  ) {
+    this.pool = (dataSource.driver as unknown as { master: Pool }).master;
+  }
+
+  /** Connects, and brings the schema up to date. */
+  static async open(settings: Pick<Settings, 'databaseUrl' | 'dataDir' | 'poolSize'>): Promise<Database> {
+    const embedded = settings.databaseUrl ? undefined : await EmbeddedDatabase.join(settings.dataDir);
+    const dataSource = await createDataSource({
+      target: embedded
+        ? { host: embedded.socketFolder, username: 'postgres', database: 'postgres' }
+        : { url: settings.databaseUrl },
+      poolSize: settings.poolSize,
+      // The embedded database runs one transaction at a time, so waiting is no sign of an outage.
+      connectTimeoutMS: embedded ? 120_000 : 5_000,
+    });
+    try {
+      await migrate(await dataSource.initialize());
+      return new Database(dataSource, embedded);
+    } catch (error) {
+      if (dataSource.isInitialized) await dataSource.destroy();
+      await embedded?.leave();
+      const { message, code } = error as NodeJS.ErrnoException;
+      throw new Error(`Cannot open the database: ${message || code}`, { cause: error });
+    }
+  }
+
+  get embedded(): boolean {
+    return this.embeddedDatabase !== undefined;
+  }
+
+  async query<Row = Record<string, unknown>>(sql: string, params?: readonly unknown[]): Promise<Row[]> {
+    return (await this.pool.query(sql, params as unknown[])).rows as Row[];
+  }
+
+  /**
+   * Commits if the work succeeds. On the embedded database every other query waits meanwhile, so the work must be
+   * short and use only the transaction that it is given.
+   */
+  async transaction<Result>(work: (transaction: Queryable) => Promise<Result>): Promise<Result> {
+    const client = await this.pool.connect();
+    let broken: Error | undefined;
+    const noteBreak = (error: Error): void => void (broken = error);
+    client.on('error', noteBreak);
+    try {
+      await client.query('BEGIN');
+      const result = await work({
+        query: async <Row>(sql: string, params?: readonly unknown[]) =>
+          (await client.query(sql, params as unknown[])).rows as Row[],
+      });
+      await client.query('COMMIT');
+      return result;
+    } catch (error) {
+      await client.query('ROLLBACK').catch(noteBreak);
+      throw error;
+    } finally {
+      client.release(broken);
+      client.off('error', noteBreak);
+    }
+  }
+
+  /** The embedded database's owner waits here until the other processes that use it have left. */
+  async close(): Promise<void> {
+    if (!this.dataSource.isInitialized) return;
+    await this.dataSource.destroy();
+    await this.embeddedDatabase?.leave();
+  }
+}

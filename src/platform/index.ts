@@ -1,0 +1,11 @@
+export * from './clock.js';
+export * from './database/database.js';
+export { createDataSource } from './database/data-source.js';
+export * from './database/failures.js';
+export * from './database/leases.js';
+export * from './database/service-state.js';
+export * from './errors.js';
+export * from './folder-modules.js';
+export * from './logger.js';
+export * from './platform.module.js';
+export * from './settings.js';

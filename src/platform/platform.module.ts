@@ -1,0 +1,30 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { Clock } from './clock.js';
+import { Database } from './database/database.js';
+import { Leases } from './database/leases.js';
+import { ServiceState } from './database/service-state.js';
+import { Logger } from './logger.js';
+import { Settings } from './settings.js';
+
+/** What a process makes before Nest starts, and closes after Nest stops. */
+export interface Platform {
+  settings: Settings;
+  clock: Clock;
+  logger: Logger;
+  database: Database;
+}
+
+@Module({})
+export class PlatformModule {
+  static forRoot({ settings, clock, logger, database }: Platform): DynamicModule {
+    const providers = [
+      { provide: Settings, useValue: settings },
+      { provide: Clock, useValue: clock },
+      { provide: Logger, useValue: logger },
+      { provide: Database, useValue: database },
+      Leases,
+      ServiceState,
+    ];
+    return { module: PlatformModule, global: true, providers, exports: providers };
+  }
+}
