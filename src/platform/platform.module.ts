@@ -1,9 +1,14 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { Clock } from './clock.js';
+import { PageCursors } from './cursors/page-cursors.js';
+import { Signer } from './cursors/signer.js';
+import { SigningKeyRepository } from './cursors/signing-key.repository.js';
 import { Database } from './database/database.js';
 import { Leases } from './database/leases.js';
 import { ServiceState } from './database/service-state.js';
 import { Logger } from './logger.js';
+import { Metrics } from './metrics.js';
+import { Readiness } from './readiness.js';
 import { Settings } from './settings.js';
 
 /** What a process makes before Nest starts, and closes after Nest stops. */
@@ -24,6 +29,11 @@ export class PlatformModule {
       { provide: Database, useValue: database },
       Leases,
       ServiceState,
+      SigningKeyRepository,
+      Signer,
+      PageCursors,
+      Readiness,
+      Metrics,
     ];
     return { module: PlatformModule, global: true, providers, exports: providers };
   }

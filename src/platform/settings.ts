@@ -1,8 +1,9 @@
 import 'reflect-metadata';
 import { resolve } from 'node:path';
 import { Expose, plainToInstance, Transform } from 'class-transformer';
-import { isEmail, isISO8601, ValidateBy, validateSync } from 'class-validator';
+import { isEmail, ValidateBy, validateSync } from 'class-validator';
 import envPaths from 'env-paths';
+import { readIsoTime } from './iso-time.js';
 
 export const MIN_PASSWORD_LENGTH = 8;
 const LOG_LEVELS = ['silent', 'error', 'warn', 'info', 'debug'] as const;
@@ -88,10 +89,7 @@ export class Settings {
 
   @FromEnv('TIS_NOW', {
     expected: 'an ISO 8601 time such as 2026-08-22T12:00:00Z',
-    read: (text) => {
-      const time = new Date(/T[\d:.]+$/.test(text) ? `${text}Z` : text);
-      return isISO8601(text, { strict: true }) && !Number.isNaN(time.getTime()) ? time : undefined;
-    },
+    read: readIsoTime,
   })
   pinnedNow?: Date;
 
@@ -101,6 +99,10 @@ export class Settings {
   /** How many proxies stand between a client and the service. */
   @FromEnv('TIS_TRUST_PROXY', integer(0, 16))
   trustProxy: number = 0;
+
+  /** How long a stopping server goes on serving while `/readyz` tells the load balancer to leave. */
+  @FromEnv('TIS_DRAIN_SECONDS', integer(0, 300))
+  drainSeconds: number = 1;
 
   @FromEnv('TIS_LOG_LEVEL', choice(LOG_LEVELS))
   logLevel: (typeof LOG_LEVELS)[number] = 'info';

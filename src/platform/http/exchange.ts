@@ -1,0 +1,74 @@
+import type { IncomingMessage } from 'node:http';
+import type { Request, Response } from 'express';
+import { isJsonObject } from '../dto/index.js';
+import { ApiError } from '../errors.js';
+import { agentFieldsOf, type BoundOperation, type Call, type Input } from '../operations/index.js';
+
+export const MAX_BODY_BYTES = 2 ** 20;
+
+/** A request as the service sees it from the moment it arrives. */
+export interface Exchange extends Request {
+  call: Call;
+  operation?: BoundOperation;
+  input: Input;
+}
+
+/** A reply that is already JSON. */
+export class JsonText {
+  constructor(readonly text: string) {}
+}
+
+export function sendJson(response: Response, status: number, text: string): void {
+  const headers: (string | number)[] = [
+    'Content-Type',
+    'application/json; charset=utf-8',
+    'Content-Length',
+    Buffer.byteLength(text),
+  ];
+  const { credits, creditsRemaining } = (response.req as Exchange).call;
+  if (creditsRemaining !== undefined)
+    headers.push('X-Credits-Charged', credits, 'X-Credits-Remaining', creditsRemaining);
+  response.writeHead(status, headers).end(text);
+}
+
+/** Gathers what the operation takes. It refuses nothing, because the credentials are checked first. */
+export async function gatherInput(operation: BoundOperation, request: Exchange, response: Response): Promise<Input> {
+  const input: Input = operation.inputs.body ? await readJsonBody(request) : {};
+  input.query = operation.inputs.query && request.query;
+  input.path = request.params;
+  input.request = request;
+  input.response = response;
+  if (operation.agentHeaders) request.call.sentContext = agentFieldsOf(request.headers);
+  else if (isJsonObject(input.body)) request.call.sentContext = input.body.agent_context;
+  return input;
+}
+
+const decoder = new TextDecoder();
+
+/** Whatever its content type says. Unlike Express's parser, it refuses a large body without waiting for its end. */
+export function readJsonBody(request: IncomingMessage): Promise<Pick<Input, 'body' | 'bodyError'>> {
+  return new Promise((resolve) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    const refuseAsLarge = (): void => {
+      request.removeAllListeners('data').removeAllListeners('end').resume();
+      resolve({ bodyError: new ApiError('payload_too_large', 'The request body is larger than 1 MiB.') });
+    };
+    if (Number(request.headers['content-length']) > MAX_BODY_BYTES) return refuseAsLarge();
+    request.on('data', (chunk: Buffer) =>
+      (size += chunk.length) > MAX_BODY_BYTES ? refuseAsLarge() : chunks.push(chunk),
+    );
+    request.on('end', () => resolve(parse(decoder.decode(Buffer.concat(chunks)))));
+    request.on('error', () => resolve({ bodyError: new ApiError('malformed_json', 'The request body was cut off.') }));
+  });
+}
+
+function parse(text: string): Pick<Input, 'body' | 'bodyError'> {
+  try {
+    return { body: text === '' ? undefined : JSON.parse(text) };
+  } catch (error) {
+    // The parser's own message can quote the body, password and all.
+    const position = / at position \d+/.exec((error as Error).message)?.[0] ?? '';
+    return { bodyError: new ApiError('malformed_json', `The request body is not valid JSON${position}.`) };
+  }
+}

@@ -1,0 +1,80 @@
+import type { Server as HttpServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Type } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import type { NestExpressApplication } from '@nestjs/platform-express';
+import type { NextFunction, Request, Response } from 'express';
+import { Call, CallRecorder, requestIdFrom } from '../operations/index.js';
+import { type Platform, PlatformModule } from '../platform.module.js';
+import { Readiness } from '../readiness.js';
+import type { Exchange } from './exchange.js';
+import { HttpAdapter } from './http-adapter.js';
+
+/** How long a stopping server waits for the requests that it has begun. */
+const LAST_REQUESTS_MS = 25_000;
+
+export interface Server {
+  app: NestExpressApplication;
+  /** Starts to accept requests, and gives the address that a client on this machine can use. */
+  listen(): Promise<string>;
+  /** Finishes the requests in progress, then stops the application. The database stays open. */
+  stop(): Promise<void>;
+}
+
+/** Builds and initialises the application. */
+export async function createServer(appModule: Type, platform: Platform): Promise<Server> {
+  const { settings } = platform;
+  const app = await NestFactory.create<NestExpressApplication>(
+    { module: appModule, imports: [PlatformModule.forRoot(platform)] },
+    new HttpAdapter(),
+    { bodyParser: false, logger: false, abortOnError: false },
+  );
+  const readiness = app.get(Readiness);
+  app.disable('x-powered-by').set('trust proxy', settings.trustProxy);
+  app.use(beginCalls(app.get(CallRecorder), readiness, settings.trustProxy > 0));
+  await app.init();
+
+  const http = app.getHttpServer() as HttpServer;
+  return {
+    app,
+    async listen() {
+      await app.listen(settings.port, settings.host);
+      const { address, family, port } = http.address() as AddressInfo;
+      if (address === '0.0.0.0' || address === '::') return `http://127.0.0.1:${port}`;
+      return `http://${family === 'IPv6' ? `[${address}]` : address}:${port}`;
+    },
+    async stop() {
+      readiness.draining = true;
+      if (http.listening) {
+        await sleep(settings.drainSeconds * 1000);
+        const sweep = setInterval(() => http.closeIdleConnections(), 50);
+        const deadline = setTimeout(() => http.closeAllConnections(), LAST_REQUESTS_MS);
+        await new Promise((closed) => http.close(closed));
+        clearInterval(sweep);
+        clearTimeout(deadline);
+      }
+      await app.close();
+    },
+  };
+}
+
+function beginCalls(recorder: CallRecorder, readiness: Readiness, behindProxy: boolean) {
+  function record(this: Response): void {
+    const { call, method, operation } = this.req as Exchange;
+    recorder.record(call, method, operation?.name ?? 'unknown', this.statusCode);
+  }
+  return (request: Request, response: Response, next: NextFunction): void => {
+    const call = new Call(
+      requestIdFrom(request.headers['x-request-id']),
+      behindProxy ? request.ip : request.socket.remoteAddress,
+    );
+    (request as Exchange).call = call;
+    response.setHeader('X-Request-ID', call.requestId);
+    response.setHeader('X-Content-Type-Options', 'nosniff');
+    response.setHeader('Cache-Control', 'no-store');
+    if (readiness.draining) response.setHeader('Connection', 'close');
+    response.on('finish', record);
+    next();
+  };
+}

@@ -1,0 +1,113 @@
+import { Injectable } from '@nestjs/common';
+import { isNestedTooDeep, MAX_NESTING } from '../dto/free-json.js';
+import { type DtoClass, planOf, readDto } from '../dto/index.js';
+import { ApiError, invalidField } from '../errors.js';
+import { type OptionalAgentRequest, readAgentHeaders } from './agent-context.js';
+import type { Call } from './call.js';
+import { type Caller, requireScopes } from './caller.js';
+import { withinLatencyBudget } from './latency-budget.js';
+import type { BoundOperation, ParameterKind } from './operation-registry.js';
+
+const MAX_CALLS_AT_ONCE = 2_000;
+
+export abstract class RateLimiter {
+  /** Counts one request, or refuses it with a 429. */
+  abstract admit(caller: Caller): void | Promise<void>;
+}
+
+export abstract class Biller {
+  /** Refuses with a 402 if the account can't pay. */
+  abstract ensureAffordable(accountId: string, credits: number): void | Promise<void>;
+  /** Commits the debit of `call.credits` and gives the balance left, or refuses with a 402. */
+  abstract debit(call: Call, operation: string): Promise<number>;
+}
+
+/** What a caller sent, not yet checked. The agent headers' fields are in `call.sentContext`. */
+export interface Input {
+  body?: unknown;
+  /** Why the body couldn't be read. It waits its turn, after the credentials and the rate limit. */
+  bodyError?: ApiError;
+  query?: Record<string, unknown>;
+  path?: Record<string, unknown>;
+  request?: unknown;
+  response?: unknown;
+}
+
+export interface Answer {
+  result: unknown;
+  /** The result as JSON, made before the debit so that nothing can fail between the debit and the reply. */
+  json: string | undefined;
+}
+
+/** The steps of every operation after its credentials, in the order that callers rely on. */
+@Injectable()
+export class Pipeline {
+  private running = 0;
+
+  constructor(
+    private readonly rateLimiter: RateLimiter,
+    private readonly biller: Biller,
+  ) {}
+
+  async run(operation: BoundOperation, call: Call, input: Input): Promise<Answer> {
+    if (operation.schemes.length === 0) return this.work(operation, call, input);
+    if (this.running >= MAX_CALLS_AT_ONCE) throw new ApiError('service_unavailable', 'The service is overloaded.');
+    this.running++;
+    try {
+      authorize(operation, call.caller);
+      await this.rateLimiter.admit(call.caller);
+      const answer = await this.work(operation, call, input);
+      if (operation.credits) call.creditsRemaining = await this.biller.debit(call, operation.name);
+      return answer;
+    } finally {
+      this.running--;
+    }
+  }
+
+  private async work(operation: BoundOperation, call: Call, input: Input): Promise<Answer> {
+    const values = validate(operation, call, input);
+    if (typeof operation.credits === 'number' && operation.credits > 0) {
+      call.credits = operation.credits;
+      await this.biller.ensureAffordable(call.caller.accountId, call.credits);
+    }
+    const result = await withinLatencyBudget(
+      call,
+      operation.invoke(...operation.parameters.map((kind) => values[kind])),
+    );
+    return { result, json: operation.parameters.includes('response') ? undefined : JSON.stringify(result) };
+  }
+}
+
+function authorize(operation: BoundOperation, caller: Caller): void {
+  const forbid = (code: 'forbidden' | 'feed_access_required', message: string): never => {
+    throw new ApiError(code, message, { required_scopes: operation.scopes });
+  };
+  // An operator stays in, or suspending their own account would lock everyone out.
+  if (caller.suspended && caller.role !== 'operator') forbid('forbidden', 'The account is suspended.');
+  if (operation.role && caller.role !== operation.role) forbid('forbidden', 'Only an operator may do this.');
+  requireScopes(caller, operation.scopes);
+  if (operation.feedAccess && !caller.feedEnabled) forbid('feed_access_required', 'The account has no feed access.');
+}
+
+function validate(operation: BoundOperation, call: Call, input: Input): Record<ParameterKind, unknown> {
+  const { body: bodyClass, query: queryClass, path: pathClass } = operation.inputs;
+  if (input.bodyError) throw input.bodyError;
+  if (isNestedTooDeep(input.body)) throw invalidField(['body'], `Nested more than ${MAX_NESTING} deep`, 'too_deep');
+  if (queryClass && operation.strictQuery) refuseUnsupported(queryClass, input.query ?? {});
+
+  if (operation.agentHeaders) call.agentContext = readAgentHeaders(call.sentContext);
+  const path = pathClass && readDto(pathClass, input.path, ['path']);
+  const query = queryClass && readDto(queryClass, input.query, ['query']);
+  const body = bodyClass && readDto<OptionalAgentRequest>(bodyClass, input.body ?? {});
+  call.agentContext ??= body?.agent_context;
+  return { body, query, path, call, request: input.request, response: input.response };
+}
+
+function refuseUnsupported(queryClass: DtoClass, query: Record<string, unknown>): void {
+  const { names } = planOf(queryClass);
+  for (const [name, value] of Object.entries(query)) {
+    if (names.has(name) && !Array.isArray(value)) continue;
+    const fault = names.has(name) ? 'is given more than once' : `is not one of: ${[...names].join(', ')}`;
+    throw new ApiError('unsupported_parameter', `The query parameter "${name.slice(0, 64)}" ${fault}.`);
+  }
+}
