@@ -22,3 +22,4 @@ export * from './metrics.js';
 export * from './operations/index.js';
 export * from './readiness.js';
 export * from './version.js';
+export * from './with-platform.js';

@@ -1,11 +1,29 @@
 import { Injectable } from '@nestjs/common';
 import { Clock } from '../clock.js';
+import { Integer, Reply, Text } from '../dto/index.js';
 import { ApiError } from '../errors.js';
 import type { Call } from '../operations/call.js';
 import { Signer } from './signer.js';
 
 export const PAGE_CURSOR_LIFETIME_MS = 10 * 60_000;
 export const MAX_PAGE_CURSOR_LENGTH = 512;
+
+export class PageQuery {
+  @Integer({ min: 1, max: 1000, default: 100 }) limit!: number;
+  @Text({ max: MAX_PAGE_CURSOR_LENGTH, description: 'The `next_cursor` of the page before.' }) cursor?: string;
+}
+
+@Reply()
+export class PageReply {
+  @Text({ nullable: true }) next_cursor!: string | null;
+}
+
+export type Positioned<Row> = Row & { position: number };
+
+export interface RowRange {
+  after: number | null;
+  count: number;
+}
 
 export interface Page<Position> {
   /** Where the last page stopped; undefined on the first. */
@@ -35,5 +53,21 @@ export class PageCursors {
       }
     }
     return { position, next: (next) => this.signer.sign(binding, [expiresAt, next]) };
+  }
+
+  /** One page of a table. `read` gives the rows that follow a position, or the first rows. */
+  async list<Row>(
+    call: Call,
+    inputs: unknown,
+    { limit, cursor }: PageQuery,
+    read: (range: RowRange) => Promise<Positioned<Row>[]>,
+  ): Promise<{ rows: Row[]; next_cursor: string | null }> {
+    const page = await this.open<number>(call, inputs, cursor);
+    const found = await read({ after: page.position ?? null, count: limit + 1 });
+    const last = found.length > limit ? found[limit - 1] : undefined;
+    return {
+      rows: found.slice(0, limit).map((row) => ({ ...row, position: undefined })),
+      next_cursor: last ? page.next(last.position) : null,
+    };
   }
 }

@@ -4,6 +4,8 @@ import type { Settings } from '../settings.js';
 import { createDataSource, migrate } from './data-source.js';
 import { EmbeddedDatabase } from './embedded/embedded-database.js';
 
+const SILENCE_MS = 5_000;
+
 /** A `bigint` comes back as a number, a `timestamptz` as a Date and a `date` as `YYYY-MM-DD`. */
 export interface Queryable {
   query<Row = Record<string, unknown>>(sql: string, params?: readonly unknown[]): Promise<Row[]>;
@@ -47,6 +49,12 @@ export class Database implements Queryable {
 
   async query<Row = Record<string, unknown>>(sql: string, params?: readonly unknown[]): Promise<Row[]> {
     return (await this.pool.query(sql, params as unknown[])).rows as Row[];
+  }
+
+  /** For a short statement that others queue behind: a connection that has gone silent is given up. */
+  async queryPromptly<Row = Record<string, unknown>>(sql: string, params?: unknown[]): Promise<Row[]> {
+    const query = { text: sql, values: params, query_timeout: this.embedded ? 0 : SILENCE_MS };
+    return (await this.pool.query(query)).rows as Row[];
   }
 
   /**

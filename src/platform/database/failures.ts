@@ -3,7 +3,7 @@ const OUTAGE_STATE = /^(08|53|57|58|25006)/;
 const NETWORK_CODE = /^(ECONNREFUSED|ECONNRESET|EPIPE|ETIMEDOUT|EHOSTUNREACH|ENETUNREACH|ENOTFOUND|EAI_AGAIN)$/;
 /** pg gives these no code. */
 const DRIVER_MESSAGE =
-  /^(Connection terminated|timeout exceeded when trying to connect|Client has encountered a connection error|Cannot use a pool after|connect ENOENT)/;
+  /^(Connection terminated|Query read timeout|timeout exceeded when trying to connect|Client has encountered a connection error|Cannot use a pool after|connect ENOENT)/;
 
 /** Whether an error means that the database can't be used just now, rather than that a statement is wrong. */
 export function isDatabaseOutage(error: unknown): boolean {

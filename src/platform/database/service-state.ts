@@ -80,7 +80,7 @@ export class ServiceState implements OnModuleInit, OnApplicationShutdown {
   private async read(): Promise<void> {
     const startedAt = performance.now();
     try {
-      const [row = {}] = await this.database.query('SELECT * FROM service_state');
+      const [row = {}] = await this.database.queryPromptly('SELECT * FROM service_state');
       if (this.failing) this.logger.info('The database answers again');
       this.row = row;
       this.readAt = startedAt;

@@ -71,7 +71,8 @@ export function readObject(dto: DtoClass, value: unknown, reading: Reading): obj
   const result = new dto() as Record<string, unknown>;
   for (const { name, shape, options, required } of plan.fields) {
     const given = value[name] ?? options.default;
-    if (given !== undefined) result[name] = reading.within(name, shape, given);
+    if (options.nullable && value[name] === null) result[name] = null;
+    else if (given !== undefined) result[name] = reading.within(name, shape, given);
     else if (name === 'agent_context' && reading.inheritedContext) result[name] = reading.inheritedContext;
     else if (required) reading.fail('missing', 'Field required', name);
   }

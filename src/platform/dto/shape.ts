@@ -19,7 +19,7 @@ export class Reading {
 
   /** Everything in a query string, path or header is text, also numbers. */
   get fromText(): boolean {
-    return this.path[0] !== 'body';
+    return this.path[0] === 'query' || this.path[0] === 'path' || this.path[0] === 'header';
   }
 
   fail(type: string, msg: string, key?: string): undefined {
@@ -59,7 +59,7 @@ export interface FieldOptions {
   /** In a request. The fields of a `@Reply()` class are required unless `optional`. */
   required?: boolean;
   optional?: boolean;
-  /** In a reply. In a request, null always means absent. */
+  /** Null is a value of its own. Otherwise, in a request, it means absent. */
   nullable?: boolean;
   /** For a nested class, `{}` fills in that class's own defaults. */
   default?: unknown;

@@ -32,6 +32,8 @@ export interface Declaration {
   tool?: string;
 }
 
+export const FOR_OPERATORS = { auth: 'consoleToken', role: 'operator' } as const;
+
 /**
  * Declares who may call a route, what it costs and how it is documented. A route without it is refused.
  * The handler may take `@Body()`, `@Query()` and `@Param()` classes, `@CurrentCall()`, `@Req()` and `@Res()`.

@@ -1,0 +1,11 @@
+export * from './accounts/account.dto.js';
+export * from './accounts/account.repository.js';
+export * from './accounts/accounts.js';
+export * from './accounts/user.repository.js';
+export * from './accounts/users.js';
+export * from './audit/audit-log.js';
+export * from './audit/audit.repository.js';
+export * from './auth.module.js';
+export * from './credentials/sessions.js';
+export { Confirmation, NewKey } from './keys/api-key.dto.js';
+export * from './keys/api-keys.js';

@@ -1,0 +1,1 @@
+export * from './accounts/console-accounts.module.js';

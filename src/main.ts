@@ -1,0 +1,3 @@
+import { runProgram } from './cli/index.js';
+
+await runProgram({ loadAppModule: async () => (await import('./app.module.js')).AppModule });

@@ -1,0 +1,4 @@
+export * from './client.js';
+export * from './databases.js';
+export * from './service.js';
+export * from './tis.js';
