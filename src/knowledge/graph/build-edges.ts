@@ -1,0 +1,63 @@
+import { compareText, latestOf, toScore } from '../../domain/index.js';
+import type { Pause } from '../snapshot/view.js';
+import type { Trust } from '../store/source.js';
+import type { DraftEntity } from './build-entities.js';
+import type { Edge, Link } from './entity.js';
+import type { Reference } from './records.js';
+
+const STATED: Record<Trust, number> = { vendor: 0.7, curated: 0.65, community: 0.5 };
+const INFERRED_SHARE = 0.7;
+const PER_CITATION = 0.05;
+const MOST_CITATIONS = 4;
+const RETIRED_SHARE = 0.3;
+
+/** 0..1: how far one link can be relied on. */
+export function linkSupport({ part, body }: Link): number {
+  const stated = STATED[part.source.trust] + PER_CITATION * Math.min(body.citations?.length ?? 0, MOST_CITATIONS);
+  return toScore(stated * (body.inferred ? INFERRED_SHARE : 1) * (body.status ? RETIRED_SHARE : 1));
+}
+
+/** Joins the links between the same two entities into edges, and hangs each on both its ends. */
+export async function buildEdges(
+  links: readonly Link[],
+  entityOf: (reference: Reference, link: Link) => DraftEntity | undefined,
+  pause: Pause,
+): Promise<Edge[]> {
+  const grouped = new Map<string, { from: DraftEntity; to: DraftEntity; links: [Link, ...Link[]] }>();
+  for (const link of links) {
+    const to = entityOf(link.body.to, link);
+    const from = to && entityOf(link.body.from, link);
+    if (!from || !to || from === to) continue;
+    const key = `${from.id} ${link.body.predicate} ${to.id}`;
+    const group = grouped.get(key);
+    if (group) group.links.push(link);
+    else grouped.set(key, { from, to, links: [link] });
+    await pause();
+  }
+
+  const edges: Edge[] = [];
+  for (const { from, to, links: joined } of grouped.values()) {
+    joined.sort((a, b) => linkSupport(b) - linkSupport(a) || compareText(a.evidenceId, b.evidenceId));
+    const edge: Edge = {
+      from,
+      predicate: joined[0].body.predicate,
+      to,
+      active: joined.some(({ body }) => !body.status),
+      links: joined,
+      support: toScore(1 - joined.reduce((doubt, link) => doubt * (1 - linkSupport(link)), 1)),
+      lastSeen: latestOf(joined.map(({ body }) => body.lastSeen ?? body.date)),
+    };
+    from.outgoing.push(edge);
+    to.incoming.push(edge);
+    edges.push(edge);
+    await pause();
+  }
+  return edges;
+}
+
+export function sortEdges(entity: DraftEntity): void {
+  const order = (end: 'from' | 'to') => (a: Edge, b: Edge) =>
+    b.support - a.support || compareText(a[end].id, b[end].id) || compareText(a.predicate, b.predicate);
+  entity.outgoing.sort(order('to'));
+  entity.incoming.sort(order('from'));
+}

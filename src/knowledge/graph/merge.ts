@@ -1,0 +1,124 @@
+import { nameKey } from '../../domain/index.js';
+import type { Pause } from '../snapshot/view.js';
+import type { Entry } from './entity.js';
+import { byRank, Tier, tierOf } from './rank.js';
+
+/** The entries of one entity, highest-ranking first. */
+export type Cluster = [Entry, ...Entry[]];
+
+interface Claimant {
+  readonly cluster: Cluster;
+  readonly entry: Entry;
+  /** Lower is the better claim to the name. */
+  readonly standing: number;
+}
+
+/**
+ * Groups entries into entities. An entry only ever joins one existing cluster, so two clusters
+ * never meet through a third: that is what keeps APT28 and APT29 apart despite a shared alias.
+ */
+export async function mergeEntries(entries: readonly Entry[], pause: Pause): Promise<Cluster[]> {
+  const merger = new Merger();
+  const ranked = entries.toSorted(byRank);
+  for (const tier of Object.values(Tier)) {
+    const ofTier = ranked.filter((entry) => tierOf(entry) === tier);
+    const successors = new Map(ofTier.map((entry) => [`${entry.part.source.name} ${entry.key}`, entry]));
+    for (const entry of ofTier) {
+      merger.place(entry, finalSuccessor(entry, successors));
+      await pause();
+    }
+    merger.closeTier();
+  }
+  for (const cluster of merger.clusters) cluster.sort(byRank);
+  return merger.clusters;
+}
+
+function finalSuccessor(entry: Entry, bySourceAndKey: ReadonlyMap<string, Entry>): Entry | undefined {
+  const visited = new Set([entry]);
+  let current = entry;
+  while (current.body.replacedBy !== undefined) {
+    const next = bySourceAndKey.get(`${current.part.source.name} ${current.body.replacedBy}`);
+    if (!next || next.body.type !== entry.body.type) break;
+    if (visited.has(next)) return undefined;
+    visited.add((current = next));
+  }
+  return current === entry ? undefined : current;
+}
+
+class Merger {
+  readonly clusters: Cluster[] = [];
+  private readonly clusterOf = new Map<Entry, Cluster>();
+  private readonly byIdentifier = new Map<string, Cluster>();
+  private readonly higherNames = new Map<string, Claimant[]>();
+  private readonly primaryNamesInTier = new Map<string, Cluster>();
+  private placedInTier: [Entry, Cluster][] = [];
+
+  place(entry: Entry, successor?: Entry): Cluster {
+    const placed = this.clusterOf.get(entry);
+    if (placed) return placed;
+    const identifiers = identifiersOf(entry);
+    const primaryName = typedKey(entry, entry.body.name);
+    let cluster = successor
+      ? this.place(successor)
+      : (identifiers.map((identifier) => this.byIdentifier.get(identifier)).find(Boolean) ??
+        this.higherNamesake(entry) ??
+        this.primaryNamesInTier.get(primaryName));
+    if (cluster) cluster.push(entry);
+    else this.clusters.push((cluster = [entry]));
+
+    for (const identifier of identifiers)
+      if (!this.byIdentifier.has(identifier)) this.byIdentifier.set(identifier, cluster);
+    // ATT&CK tells its namesakes apart by id; elsewhere, two lists that both have "Vidar" mean one thing.
+    if (tierOf(entry) !== Tier.attack && nameKey(entry.body.name) && !this.primaryNamesInTier.has(primaryName)) {
+      this.primaryNamesInTier.set(primaryName, cluster);
+    }
+    this.clusterOf.set(entry, cluster);
+    this.placedInTier.push([entry, cluster]);
+    return cluster;
+  }
+
+  /** Offers the names of the tier just placed to the tiers below it. */
+  closeTier(): void {
+    for (const [entry, cluster] of this.placedInTier) {
+      const { name, aliases = [], status } = entry.body;
+      [name, ...aliases].forEach((written, position) => {
+        if (!nameKey(written)) return;
+        const key = typedKey(entry, written);
+        const claimants = this.higherNames.get(key) ?? [];
+        claimants.push({ cluster, entry, standing: tierOf(entry) * 4 + (status ? 2 : 0) + Math.sign(position) });
+        this.higherNames.set(key, claimants);
+      });
+    }
+    this.placedInTier = [];
+    this.primaryNamesInTier.clear();
+  }
+
+  private higherNamesake(entry: Entry): Cluster | undefined {
+    const { name, familyName, platforms = [] } = entry.body;
+    const claimants = this.higherNames.get(typedKey(entry, name));
+    if (claimants || familyName === undefined) return soleBest(claimants ?? []);
+    // "Anubis (Windows)" is not the Anubis that runs on Android.
+    const family = this.higherNames.get(typedKey(entry, familyName)) ?? [];
+    return soleBest(
+      family.filter((other) => other.entry.body.platforms?.some((platform) => platforms.includes(platform))),
+    );
+  }
+}
+
+function soleBest(claimants: readonly Claimant[]): Cluster | undefined {
+  const best = claimants.reduce((lowest, { standing }) => Math.min(lowest, standing), Infinity);
+  const clusters = new Set(claimants.filter(({ standing }) => standing === best).map(({ cluster }) => cluster));
+  return clusters.size === 1 ? [...clusters][0] : undefined;
+}
+
+function typedKey(entry: Entry, name: string): string {
+  return `${entry.body.type} ${nameKey(name)}`;
+}
+
+const UUID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+
+function identifiersOf({ key, body }: Entry): string[] {
+  return [body.slug, body.externalId, UUID.test(key) ? key : undefined]
+    .filter((identifier) => identifier !== undefined)
+    .map((identifier) => `${body.type} ${identifier.toLowerCase()}`);
+}

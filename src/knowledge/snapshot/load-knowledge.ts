@@ -1,0 +1,44 @@
+import type { Queryable } from '../../platform/index.js';
+import { SETTINGS } from '../store/manifest.js';
+import { VersionRepository } from '../store/version.repository.js';
+import { Knowledge } from './knowledge.js';
+import { timeSlicer } from './time-slicer.js';
+import type { View } from './view.js';
+
+export interface LoadOptions {
+  /** Default: the current one. */
+  readonly version?: number;
+  /** Another snapshot, whose views are reused where nothing that they read differs. */
+  readonly base?: Knowledge | undefined;
+}
+
+export class PrunedVersion extends Error {}
+
+/** Builds a snapshot with these views, and those that they use. */
+export async function loadKnowledge(
+  database: Queryable,
+  views: Iterable<View<unknown>>,
+  { version, base }: LoadOptions = {},
+): Promise<Knowledge> {
+  const versions = new VersionRepository(database);
+  const manifest = await versions.manifest(version ?? (await versions.state()).version);
+  if (!manifest) throw new PrunedVersion(`Knowledge version ${version} is no longer kept`);
+
+  const values = new Map<View<unknown>, unknown>();
+  const knowledge = new Knowledge(manifest, values);
+  const pause = timeSlicer();
+  const build = async (view: View<unknown>): Promise<void> => {
+    if (values.has(view)) return;
+    const { tables, uses = [] } = view;
+    for (const used of uses) await build(used);
+    const built = base?.has(view) ? base : undefined;
+    const reusable =
+      built &&
+      [SETTINGS, ...tables].every((table) => built.tableVersions[table] === knowledge.tableVersions[table]) &&
+      uses.every((used) => built.view(used) === knowledge.view(used));
+    const previous = built?.view(view);
+    values.set(view, reusable ? previous : await view.build({ database, knowledge, previous, pause }));
+  };
+  for (const view of views) await build(view);
+  return knowledge;
+}

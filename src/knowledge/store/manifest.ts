@@ -1,0 +1,20 @@
+import type { Part, Source } from './source.js';
+
+/** Stands among the tables for a change to a source's settings, after which every view is rebuilt. */
+export const SETTINGS = 'settings';
+/** Stands among the tables for a change to any part's date or details. */
+export const PARTS = 'parts';
+
+export interface StoredPart extends Omit<Part, 'source' | 'licence'> {
+  readonly source: string;
+  readonly licence?: string | undefined;
+  readonly revision?: number | undefined;
+}
+
+/** What a knowledge version consists of, records apart. */
+export interface Manifest {
+  readonly version: number;
+  readonly sources: readonly Source[];
+  readonly parts: readonly StoredPart[];
+  readonly tableVersions: Readonly<Record<string, number>>;
+}
