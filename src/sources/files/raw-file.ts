@@ -1,0 +1,72 @@
+import { pipeline, Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { type InputFile, UnreadableInput } from './input-file.js';
+
+const HEAD_BYTES = 64 * 1024;
+export const CHUNK_BYTES = 256 * 1024;
+export const LARGEST_FILE = 2 * 1024 ** 3;
+export const TOO_LARGE = 'larger than 2 GiB once unpacked';
+
+/** Bytes on disk or in an archive, which can be read any number of times. */
+export interface RawFile extends Pick<InputFile, 'path' | 'name' | 'folder' | 'archive'> {
+  /** The names in its folder, without `.gz`. */
+  readonly siblings: ReadonlySet<string>;
+  /** Where it is a file of its own on disk. */
+  readonly diskPath?: string | undefined;
+  open(): Readable | Promise<Readable>;
+}
+
+export interface OpenedFile extends RawFile {
+  readonly head: Buffer;
+  readonly isSmall: boolean;
+  bytes(): AsyncIterable<Buffer>;
+}
+
+export function withoutGz(name: string): string {
+  return name.replace(/\.gz$/i, '');
+}
+
+/** Reads a file's first bytes, looking through one layer of gzip. */
+export async function openFile(file: RawFile): Promise<OpenedFile> {
+  const opened = await readHead(file);
+  if (opened.head[0] !== 0x1f || opened.head[1] !== 0x8b) return opened;
+  return readHead({
+    ...file,
+    diskPath: undefined,
+    // A failure reaches the reader through the last stream.
+    open: () => pipeline(Readable.from(opened.bytes()), createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined),
+  });
+}
+
+async function readHead(file: RawFile): Promise<OpenedFile> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of limitedBytes(file)) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > HEAD_BYTES) break;
+  }
+  const isSmall = size <= HEAD_BYTES;
+  const head = Buffer.concat(chunks, Math.min(size, HEAD_BYTES));
+  return { ...file, head, isSmall, bytes: () => (isSmall ? Readable.from([head]) : limitedBytes(file)) };
+}
+
+async function* limitedBytes(file: RawFile): AsyncGenerator<Buffer> {
+  let size = 0;
+  try {
+    for await (const chunk of (await file.open()) as AsyncIterable<Buffer>) {
+      size += chunk.length;
+      if (size > LARGEST_FILE) throw new UnreadableInput(TOO_LARGE);
+      yield chunk;
+    }
+  } catch (error) {
+    throw unreadable(error);
+  }
+}
+
+export function unreadable(error: unknown): UnreadableInput {
+  if (error instanceof UnreadableInput) return error;
+  const { code, message } = error as NodeJS.ErrnoException;
+  if (code === 'ENOENT') return new UnreadableInput('no such file or folder');
+  return new UnreadableInput(code?.startsWith('Z_') ? `damaged or cut off: ${message}` : message);
+}

@@ -1,0 +1,96 @@
+import { createWriteStream } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, posix } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import yauzl from 'yauzl';
+import { compareText } from '../../domain/index.js';
+import { UnreadableInput } from './input-file.js';
+import { LARGEST_FILE, type OpenedFile, type RawFile, TOO_LARGE, withoutGz } from './raw-file.js';
+
+const MOST_ENTRIES = 500_000;
+
+/** What yauzl needs to open an entry. Whole entries would take a gigabyte for the CVE list. */
+type Member = Pick<
+  yauzl.Entry,
+  | 'fileName'
+  | 'compressedSize'
+  | 'uncompressedSize'
+  | 'compressionMethod'
+  | 'generalPurposeBitFlag'
+  | 'relativeOffsetOfLocalHeader'
+>;
+
+export function isZip({ head }: OpenedFile): boolean {
+  return ['PK\x03\x04', 'PK\x05\x06'].includes(head.toString('latin1', 0, 4));
+}
+
+/** The files of an archive, by name. Each can be read only until the next is asked for. */
+export async function* zipMembers(file: OpenedFile): AsyncGenerator<RawFile> {
+  if (file.diskPath !== undefined) return yield* membersAt(file.diskPath, file);
+  // An archive is read from its end, so one inside another has to be written out first.
+  const folder = await mkdtemp(join(tmpdir(), 'tis-zip-'));
+  try {
+    await pipeline(file.bytes(), createWriteStream(join(folder, 'archive')));
+    yield* membersAt(join(folder, 'archive'), file);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+async function* membersAt(diskPath: string, file: OpenedFile): AsyncGenerator<RawFile> {
+  const zip = await yauzl.openPromise(diskPath, { autoClose: false });
+  try {
+    if (zip.entryCount > MOST_ENTRIES) throw new UnreadableInput('the archive has more than 500,000 entries');
+    const members: Member[] = [];
+    const siblingsByFolder = new Map<string, Set<string>>();
+    for await (const entry of zip.eachEntry()) {
+      const {
+        fileName,
+        compressedSize,
+        uncompressedSize,
+        compressionMethod,
+        generalPurposeBitFlag,
+        relativeOffsetOfLocalHeader,
+      } = entry;
+      if (fileName.endsWith('/') || fileName.split('/').some(isClutter)) continue;
+      members.push({
+        fileName,
+        compressedSize,
+        uncompressedSize,
+        compressionMethod,
+        generalPurposeBitFlag,
+        relativeOffsetOfLocalHeader,
+      });
+      const siblings = siblingsByFolder.get(posix.dirname(fileName)) ?? new Set();
+      siblingsByFolder.set(posix.dirname(fileName), siblings.add(withoutGz(posix.basename(fileName))));
+    }
+    for (const member of members.sort((a, b) => compareText(a.fileName, b.fileName))) {
+      const { fileName } = member;
+      yield {
+        path: `${file.path}/${fileName}`,
+        name: withoutGz(posix.basename(fileName)),
+        folder: file.folder,
+        archive: file.archive
+          ? { ...file.archive, member: `${file.archive.member}/${fileName}` }
+          : { name: file.name, member: fileName },
+        siblings: siblingsByFolder.get(posix.dirname(fileName)) ?? new Set(),
+        open() {
+          if (member.uncompressedSize > LARGEST_FILE) throw new UnreadableInput(TOO_LARGE);
+          const entry = Object.assign(new yauzl.Entry(), member);
+          if (entry.isEncrypted()) throw new UnreadableInput('protected by a password');
+          return zip.openReadStreamPromise(entry);
+        },
+      };
+    }
+  } finally {
+    zip.close();
+  }
+}
+
+/** What file managers and version control leave among data files. */
+export function isClutter(name: string): boolean {
+  return (
+    (name.startsWith('.') && name !== '.') || name === '__MACOSX' || name === 'Thumbs.db' || name === 'desktop.ini'
+  );
+}

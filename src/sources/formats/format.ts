@@ -1,0 +1,66 @@
+import type { SourceRecord } from '../../knowledge/index.js';
+import type { InputFile } from '../files/input-file.js';
+
+/** A row that gave no record. */
+export interface Skipped {
+  /** A short cause, the same for all such rows: they are counted by it. */
+  readonly skipped: string;
+  /** It should have been a record. A snapshot with more such rows than records is refused whole. */
+  readonly malformed?: boolean;
+  /** Where, or which value; the first few are shown. */
+  readonly example?: string;
+}
+
+export type ParsedRow = SourceRecord | Skipped;
+
+export interface ParsedPart {
+  /** Its source's name in the catalogue, if the file is a recognised public source's. */
+  readonly source?: string;
+  /** Who the file says published it. Names the source when neither the above nor the operator does. */
+  readonly publisher?: string;
+  /** The same in every download, and unique within the source. */
+  readonly name: string;
+  /**
+   * snapshot: this file is the whole part, so absence is withdrawal.
+   * window: it adds to the part and updates it; absence means nothing.
+   * member: the files of one import that name this part are together a snapshot.
+   */
+  readonly mode: 'snapshot' | 'window' | 'member';
+  /** The date that the file states, in ISO 8601. Keep such dates out of the records, so that they don't change. */
+  readonly datedAt?: string;
+  /** Its rows have no dates of their own: without `datedAt`, the part takes the time of the import. */
+  readonly undated?: boolean;
+  /** When the source last changed the part, in epoch milliseconds. An older one than that stored is left out. */
+  readonly revision?: number;
+  /** Where it differs from the source's. */
+  readonly licence?: string;
+  /** Small facts about the whole part, held in memory by every server. */
+  readonly details?: Readonly<Record<string, unknown>>;
+  /**
+   * All at once, or in batches when the file can be large. Of two records with one key the first wins.
+   * Throwing `UnreadableInput` half-way leaves the part as it was.
+   */
+  readonly rows: readonly ParsedRow[] | AsyncIterable<readonly ParsedRow[]>;
+}
+
+export interface ParseContext {
+  /** The source that the operator named, if any. */
+  readonly source: string | undefined;
+  /** The evaluation clock. */
+  readonly now: Date;
+  /** Says something that the operator should know, though the file was read. */
+  warn(message: string): void;
+  /** Whether the same folder or archive holds a file of this name, `.gz` apart. */
+  hasSibling(name: string): boolean;
+}
+
+export interface Format {
+  /** As `--format` takes it. */
+  readonly name: string;
+  /** It accepts so much that every other format is asked first. */
+  readonly lastResort?: boolean;
+  /** Quick, and from the content: the head, or `json()` where the head can't tell. */
+  recognises(file: InputFile): boolean | Promise<boolean>;
+  /** No parts means a companion file, such as a feed's manifest, which is no error. */
+  parse(file: InputFile, context: ParseContext): Promise<readonly ParsedPart[]>;
+}

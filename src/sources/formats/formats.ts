@@ -1,0 +1,31 @@
+import type { InputFile } from '../files/input-file.js';
+import { attackFormat } from './attack/attack.format.js';
+import type { Format } from './format.js';
+import { galaxyFormat } from './galaxy/galaxy.format.js';
+import { INDICATOR_FORMATS } from './indicators/index.js';
+import { kevFormat } from './kev.format.js';
+import { REPORT_FORMATS } from './reports/index.js';
+import { SIGMA_FORMATS } from './sigma/index.js';
+import { VULNERABILITY_FORMATS } from './vulnerabilities/index.js';
+
+/** In the order in which they are asked. ATT&CK is STIX too, so it comes before the general STIX format. */
+const FORMATS: readonly Format[] = [
+  attackFormat,
+  galaxyFormat,
+  kevFormat,
+  ...VULNERABILITY_FORMATS,
+  ...SIGMA_FORMATS,
+  ...INDICATOR_FORMATS,
+  ...REPORT_FORMATS,
+].sort((a, b) => Number(a.lastResort ?? false) - Number(b.lastResort ?? false));
+
+export const FORMAT_NAMES: readonly string[] = [...new Set(FORMATS.map(({ name }) => name))];
+
+export function formatNamed(name: string): Format | undefined {
+  return FORMATS.find((format) => format.name === name);
+}
+
+export async function recogniseFormat(file: InputFile): Promise<Format | undefined> {
+  for (const format of FORMATS) if (await format.recognises(file)) return format;
+  return undefined;
+}
