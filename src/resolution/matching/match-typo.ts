@@ -1,0 +1,77 @@
+import { compareText, type EntityType, isOrdinaryWord, nameKey } from '../../domain/index.js';
+import { type Holding, type NameIndex, soleStrongest, Strength } from '../../knowledge/index.js';
+import { ambiguousAmong, matchOf, resolvedAmong } from './holdings.js';
+import type { Outcome } from './match.js';
+import { type NearNames, typingErrors } from './near-names.js';
+
+/** Among thousands of short names, any short word is one letter from something. */
+const FEWEST_LETTERS = { inAttack: 6, elsewhere: 8, forTwoErrors: 12 };
+const LONG_WORD = 8;
+
+/** The entity that a mistyped name means, if only one is that close. */
+export function matchTypo(
+  query: string,
+  names: NameIndex,
+  near: NearNames,
+  types: ReadonlySet<EntityType> | undefined,
+): Outcome | undefined {
+  const key = nameKey(query);
+  const letters = key.replace(/[\p{N}.]/gu, '').length;
+  if (letters < FEWEST_LETTERS.inAttack) return undefined;
+
+  const neighbours = near
+    .near(key)
+    .flatMap(({ key: other, edits }) => names.holdings(other, types).map((holding) => ({ holding, edits, key: other })))
+    .filter(({ holding }) => holding.kind !== 'external_id')
+    .sort(
+      (a, b) =>
+        a.edits - b.edits ||
+        a.holding.strength - b.holding.strength ||
+        compareText(a.holding.entity.id, b.holding.entity.id) ||
+        compareText(a.key, b.key),
+    );
+  const [best] = neighbours;
+  if (!best || !isTypoOf(query, letters, best.holding, best.edits)) return undefined;
+
+  const { entity } = best.holding;
+  const others = neighbours.filter(({ holding }) => holding.entity !== entity);
+  const contested =
+    !soleStrongest(names.holdings(best.key, types)) ||
+    // Another name about as close makes it a guess, unless that name is both farther and less established.
+    others.some(
+      ({ key: other, edits, holding }) =>
+        other !== best.key && (edits === best.edits || holding.strength <= best.holding.strength),
+    );
+  const distinct = [best, ...others].filter(
+    ({ holding }, position, all) => all.findIndex((other) => other.holding.entity === holding.entity) === position,
+  );
+  const candidates = distinct.map(({ holding }) => matchOf(holding, 'fuzzy'));
+  return contested ? ambiguousAmong(candidates) : resolvedAmong(candidates);
+}
+
+function isTypoOf(query: string, letters: number, { name, strength }: Holding, edits: number): boolean {
+  const fewest =
+    edits > 1
+      ? FEWEST_LETTERS.forTwoErrors
+      : strength < Strength.otherName
+        ? FEWEST_LETTERS.inAttack
+        : FEWEST_LETTERS.elsewhere;
+  if (letters < fewest) return false;
+  const [typed, meant] = [wordsOf(query), wordsOf(name)];
+  if (typed.length !== meant.length) return edits === 1 && !isOrdinaryWord(query);
+  return typed.every((word, position) => {
+    const other = meant[position] ?? '';
+    if (word === other || word === `${other}s` || `${word}s` === other) return true;
+    // Vendors name groups from everyday words, so Gold Bear is another name rather than a slip for Cold Bear.
+    return (
+      !isOrdinaryWord(word) && other.length > 2 && typingErrors(word, other) <= (other.length >= LONG_WORD ? 2 : 1)
+    );
+  });
+}
+
+function wordsOf(name: string): string[] {
+  return name
+    .split(/[\s_-]+/)
+    .map(nameKey)
+    .filter(Boolean);
+}
