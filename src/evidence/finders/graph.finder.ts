@@ -1,0 +1,143 @@
+import { Injectable } from '@nestjs/common';
+import { type EntityType, toScore } from '../../domain/index.js';
+import {
+  type Edge,
+  edgesFrom,
+  edgesTo,
+  type Entity,
+  graphOf,
+  type Inquiry,
+  KEV_FORMAT,
+  linkSupport,
+  type Predicate,
+  tierOf,
+} from '../../knowledge/index.js';
+import { sourcesOfType } from '../../resolution/index.js';
+import {
+  ASSOCIATED_TYPE,
+  byWeight,
+  type Claim,
+  type ClaimType,
+  type Evidence,
+  type EvidenceFinder,
+  type Finding,
+  type Stance,
+} from '../evidence.js';
+import { describeEntry, describeLink } from './describe-graph-record.js';
+
+const KEV_SCORE = 0.99;
+const PROFILE_SCORE = { highest: 0.95, perTier: 0.15 };
+/** What is true of a group that uses a malware says only so much about the malware. */
+const SECOND_HAND_SHARE = 0.6;
+
+const THREATS: readonly EntityType[] = ['actor', 'campaign', 'malware'];
+const ACTIVITY: readonly Predicate[] = ['uses', 'attributed_to', 'exploits', 'targets'];
+
+interface GraphFinding extends Finding {
+  /** The sector that it is about, if any. */
+  readonly sectorId?: string | undefined;
+}
+
+/** The graph's entries and links, as evidence. */
+@Injectable()
+export class GraphEvidenceFinder implements EvidenceFinder {
+  readonly prefixes = ['entry', 'link'];
+  private readonly ranked = new WeakMap<Entity, Map<ClaimType, GraphFinding[]>>();
+
+  needs({ subject }: Claim): readonly string[] {
+    return sourcesOfType(subject.type);
+  }
+
+  find({ subject, type, sectorIds, limit }: Claim, inquiry: Inquiry): Finding[] {
+    const entity = graphOf(inquiry).entity(subject.id);
+    if (!entity) return [];
+    const byClaim = this.ranked.get(entity) ?? new Map<ClaimType, GraphFinding[]>();
+    let findings = byClaim.get(type);
+    if (!findings)
+      this.ranked.set(entity, byClaim.set(type, (findings = distinct(findingsOf(entity, type).sort(byWeight)))));
+    if (!sectorIds || (type !== 'sector_targeting' && type !== 'relevance_to_environment'))
+      return findings.slice(0, limit);
+    return findings.filter(({ sectorId }) => sectorId === undefined || sectorIds.has(sectorId));
+  }
+
+  hydrate(id: string, inquiry: Inquiry): Evidence | undefined {
+    const found = graphOf(inquiry).evidence(id);
+    if (!found) return undefined;
+    return 'entry' in found ? describeEntry(found.entry, found.entity) : describeLink(found.link, found.edge);
+  }
+}
+
+function findingsOf(entity: Entity, claim: ClaimType): GraphFinding[] {
+  const edges = [...entity.outgoing, ...entity.incoming].filter(({ active }) => active);
+  const withPredicate = (...predicates: readonly Predicate[]): Edge[] =>
+    edges.filter(({ predicate }) => predicates.includes(predicate));
+  const kevListing = (stance: Stance): GraphFinding[] =>
+    entryFindings(entity, stance).filter(({ score }) => score === KEV_SCORE);
+
+  switch (claim) {
+    case 'active_exploitation':
+      return [...kevListing('supports'), ...linkFindings(withPredicate('exploits'))];
+    case 'observed_in_the_wild':
+      return [
+        ...(THREATS.includes(entity.type)
+          ? entryFindings(entity, 'supports')
+          : [...kevListing('supports'), ...entryFindings(entity, 'contextual')]),
+        ...linkFindings(withPredicate(...ACTIVITY)),
+      ];
+    case 'relevance_to_environment':
+      return [
+        ...linkFindings(withPredicate('targets')),
+        ...secondHandTargeting(entity),
+        ...entryFindings(entity, 'contextual'),
+      ];
+    case 'sector_targeting':
+      return [
+        ...linkFindings(withPredicate('targets').filter(({ to }) => to.type === 'sector')),
+        ...secondHandTargeting(entity),
+      ];
+    default:
+      return linkFindings(
+        edges.filter(({ from, to }) => (from === entity ? to : from).type === ASSOCIATED_TYPE[claim]),
+      );
+  }
+}
+
+function entryFindings(entity: Entity, stance: Stance): GraphFinding[] {
+  return entity.entries
+    .filter(({ body }) => !body.status || !entity.active)
+    .map((entry) => ({
+      id: entry.evidenceId,
+      stance: entry.body.status ? 'contextual' : stance,
+      score:
+        entry.part.format === KEV_FORMAT
+          ? KEV_SCORE
+          : toScore(PROFILE_SCORE.highest - PROFILE_SCORE.perTier * tierOf(entry)),
+      describe: () => describeEntry(entry, entity),
+    }));
+}
+
+function linkFindings(edges: readonly Edge[], secondHand = false): GraphFinding[] {
+  return edges.flatMap((edge) =>
+    edge.links
+      .filter(({ body }) => !body.status)
+      .map((link) => ({
+        id: link.evidenceId,
+        stance: secondHand || edge.predicate === 'related_to' ? 'contextual' : 'supports',
+        score: toScore(linkSupport(link) * (secondHand ? SECOND_HAND_SHARE : 1)),
+        sectorId: edge.to.type === 'sector' ? edge.to.id : undefined,
+        describe: () => describeLink(link, edge),
+      })),
+  );
+}
+
+/** The sectors targeted by those who use or exploit an entity, and by an actor's campaigns. */
+function secondHandTargeting(entity: Entity): GraphFinding[] {
+  const users = (['uses', 'exploits', 'attributed_to'] as const).flatMap((predicate) => edgesTo(entity, predicate));
+  const targeting = users.flatMap(({ from }) => edgesFrom(from, 'targets')).filter(({ to }) => to.type === 'sector');
+  return linkFindings(targeting, true);
+}
+
+function distinct(findings: readonly GraphFinding[]): GraphFinding[] {
+  const seen = new Set<string>();
+  return findings.filter(({ id }) => !seen.has(id) && seen.add(id));
+}

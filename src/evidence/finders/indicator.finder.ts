@@ -1,0 +1,15 @@
+import { Injectable } from '@nestjs/common';
+import type { Evidence, EvidenceFinder, Finding } from '../evidence.js';
+
+@Injectable()
+export class IndicatorEvidenceFinder implements EvidenceFinder {
+  readonly prefixes = [];
+
+  find(): Finding[] {
+    return [];
+  }
+
+  hydrate(): Evidence | undefined {
+    return undefined;
+  }
+}
