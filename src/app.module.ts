@@ -1,11 +1,29 @@
 import { Module } from '@nestjs/common';
 import { ScheduleModule } from '@nestjs/schedule';
+import { AssessmentsModule } from './assessments/index.js';
 import { AuthModule } from './auth/index.js';
 import { BillingModule } from './billing/index.js';
 import { ConsoleAccountsModule } from './console/index.js';
+import { EvidenceModule } from './evidence/index.js';
+import { KnowledgeModule } from './knowledge/index.js';
 import { OperationsModule } from './platform/index.js';
+import { RelationshipsModule } from './relationships/index.js';
+import { ResolutionModule } from './resolution/index.js';
+import { SourcesModule } from './sources/index.js';
 
 @Module({
-  imports: [ScheduleModule.forRoot(), OperationsModule, AuthModule, BillingModule, ConsoleAccountsModule],
+  imports: [
+    ScheduleModule.forRoot(),
+    OperationsModule,
+    KnowledgeModule,
+    SourcesModule,
+    AuthModule,
+    BillingModule,
+    ResolutionModule,
+    EvidenceModule,
+    RelationshipsModule,
+    AssessmentsModule,
+    ConsoleAccountsModule,
+  ],
 })
 export class AppModule {}

@@ -1,0 +1,59 @@
+import { dateOf } from '../../domain/index.js';
+import type { ThreatFacts } from './threat-facts.js';
+import type { Tie } from './threat-profile.js';
+
+const NAMED_IN_ADVICE = 4;
+/** With no sign of it for longer, a threat is called dormant. */
+export const DORMANT_AFTER_DAYS = 730;
+
+export function isActive({ latest, day }: ThreatFacts): boolean {
+  return latest !== undefined && day - latest.day <= DORMANT_AFTER_DAYS;
+}
+
+export function actionsAgainst(facts: ThreatFacts): string[] {
+  const { entity, knownExploited, techniques, malware, detections, mitigations, users } = facts;
+  const advice = (ties: readonly Tie[], sentence: (names: string) => string): string[] =>
+    ties.length > 0 ? [sentence(listed(ties))] : [];
+  return [
+    ...advice(knownExploited, (names) => `Check your exposure to ${names}, which ${entity.name} has exploited.`),
+    ...advice(techniques, (names) => `Hunt for its best-attested techniques: ${names}.`),
+    ...advice(malware, (names) => `Confirm that you would detect its tools: ${names}.`),
+    ...advice(detections, (names) => `Detect it with ${names}.`),
+    ...advice(mitigations, (names) => `Review these mitigations: ${names}.`),
+    ...advice(users, (names) => `Assess the threats tied to it: ${names}.`),
+    `Watch for new reports and indicators of ${entity.name}.`,
+  ];
+}
+
+export function caveatsOn(facts: ThreatFacts): string[] {
+  const { entity, latest, sectorMatches, regionMatches, sources } = facts;
+  const caveats: [boolean, string][] = [
+    [!entity.active, 'Its source has retired this entry and no longer keeps it up to date.'],
+    [!latest, 'No source dates any activity of it in the period, so how active it is remains unknown.'],
+    [
+      !!latest && !isActive(facts),
+      `The last dated sign of it is from ${dateOf(latest?.day ?? 0)}. It may have ended, or go by another name.`,
+    ],
+    [
+      !sectorMatches && !regionMatches,
+      'This is the threat in general. Give context.targeted_industries and targeted_regions to weigh it for you.',
+    ],
+    [sectorMatches?.length === 0, 'No source ties it to the sectors given, which does not mean that it spares them.'],
+    [regionMatches?.length === 0, 'No source ties it to the regions given, which does not mean that it spares them.'],
+    [sources.length === 1, `Only one source describes it: ${sources[0]}.`],
+  ];
+  return caveats.filter(([applies]) => applies).map(([, caveat]) => caveat);
+}
+
+function listed(ties: readonly Tie[]): string {
+  const names = ties.slice(0, NAMED_IN_ADVICE).map(
+    ({
+      entity: {
+        type,
+        name,
+        externalIds: [id],
+      },
+    }) => (id && type !== 'malware' && type !== 'actor' ? `${name} (${id})` : name),
+  );
+  return ties.length > names.length ? `${names.join(', ')} and ${ties.length - names.length} more` : names.join(', ');
+}

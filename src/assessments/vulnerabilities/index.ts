@@ -1,0 +1,6 @@
+import type { Provider, Type } from '@nestjs/common';
+import type { AssessmentKind } from '../assessor.js';
+
+export const VULNERABILITY_KINDS: readonly AssessmentKind[] = [];
+export const VULNERABILITY_CONTROLLERS: Type[] = [];
+export const VULNERABILITY_SERVICES: Provider[] = [];
