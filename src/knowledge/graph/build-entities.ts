@@ -51,7 +51,7 @@ export class EntityBuilder {
       name,
       aliases: [],
       externalIds: [...new Set(current.flatMap(({ body }) => body.externalId ?? []))],
-      active: entries.length === 0 || entries.some(({ body }) => !body.status),
+      active: isActive(entries),
       description: entries.find(({ body }) => body.description)?.body.description,
       platforms: current.find(({ body }) => body.platforms?.length)?.body.platforms ?? [],
       entries,
@@ -87,6 +87,12 @@ export class EntityBuilder {
     const { entity, name, kind } = holding;
     if (this.names.add(holding) && kind === 'alias') entity.aliases.push(name);
   }
+}
+
+/** A passing mention doesn't revive what its own source has retired. */
+function isActive(entries: readonly Entry[]): boolean {
+  const describing = entries.filter(({ body }) => !body.incidental);
+  return entries.length === 0 || (describing.length > 0 ? describing : entries).some(({ body }) => !body.status);
 }
 
 function aliasStrength({ type }: Entity, inAttack: boolean): number {

@@ -15,7 +15,7 @@ export interface EncodedRecord {
   readonly size: number;
 }
 
-export function encodeRecord({ table, key, row, revision = 0, tlp }: SourceRecord): EncodedRecord {
+export function encodeRecord({ table, key, row, revision = 0, tlp, companion }: SourceRecord): EncodedRecord {
   const columns = table.columns as Record<string, ColumnType>;
   const level = tlp ? tlpLevel(tlp) : 0;
   const values: (string | null)[] = [];
@@ -27,12 +27,17 @@ export function encodeRecord({ table, key, row, revision = 0, tlp }: SourceRecor
   }
   return {
     key: key.length > LONGEST_KEY || key === '' ? hash('sha256', key) : storable(key),
-    digest: parseInt(hash('sha1', content).slice(0, 13), 16),
+    digest: parseInt(hash('sha1', content).slice(0, 13), 16) * 2 + (companion ? 1 : 0),
     revision: Math.trunc(revision) || 0,
     tlp: level,
     values,
     size: content.length,
   };
+}
+
+/** A digest's last bit says so, since nothing else of a stored record is at hand when it is withdrawn. */
+export function isCompanion(digest: number): boolean {
+  return digest % 2 === 1;
 }
 
 function encodeValue(value: unknown, type: ColumnType | undefined): string | null {

@@ -1,4 +1,4 @@
-import { encodeRecord } from './encode-row.js';
+import { encodeRecord, isCompanion } from './encode-row.js';
 import type { SourceRecord } from './record-table.js';
 import type { RecordRepository } from './record.repository.js';
 import type { RowBuffer } from './row-buffer.js';
@@ -71,11 +71,12 @@ export class PartWriter {
       const record = encodeRecord(source);
       const keys = this.keysOf(source.table.name);
       const stored = keys.get(record.key);
+      const count = source.companion ? 0 : 1;
       if (stored?.file === file) {
-        changes.repeated++;
+        changes.repeated += count;
       } else if (stored && (stored.digest === record.digest || (keepNewer && record.revision < stored.revision))) {
         stored.file = file;
-        changes[stored.digest === record.digest ? 'unchanged' : 'outdated']++;
+        changes[stored.digest === record.digest ? 'unchanged' : 'outdated'] += count;
       } else {
         // A batch supersedes before it inserts, so it can't supersede a row of its own.
         if (stored?.batch === buffer.batch) await buffer.send();
@@ -83,7 +84,7 @@ export class PartWriter {
         buffer.insert(source.table, { partId, record });
         keys.set(record.key, { digest: record.digest, revision: record.revision, file, batch: buffer.batch });
         this.changedTables.add(source.table.name);
-        changes[source.withdrawn ? 'withdrawn' : stored ? 'changed' : 'added']++;
+        changes[source.withdrawn ? 'withdrawn' : stored ? 'changed' : 'added'] += count;
         if (buffer.full) await buffer.send();
       }
     }
@@ -92,12 +93,12 @@ export class PartWriter {
   /** Withdraws every record that no file has given since this writer was opened. */
   async withdrawAbsent(changes: Changes): Promise<void> {
     for (const [table, keys] of this.tables) {
-      for (const [key, { file }] of keys) {
+      for (const [key, { file, digest }] of keys) {
         if (file > 0) continue;
         this.buffer.supersede(table, { partId: this.partId, key });
         keys.delete(key);
         this.changedTables.add(table);
-        changes.withdrawn++;
+        if (!isCompanion(digest)) changes.withdrawn++;
         if (this.buffer.full) await this.buffer.send();
       }
     }

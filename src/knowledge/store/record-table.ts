@@ -34,6 +34,8 @@ export interface SourceRecord<Row extends object = object> {
   readonly tlp?: Tlp;
   /** The row records a retraction, so the import counts it as withdrawn. */
   readonly withdrawn?: boolean;
+  /** It only accompanies another record, so the import's counts leave it out. */
+  readonly companion?: boolean;
 }
 
 /** The SQL condition for the rows of one knowledge version, given as a placeholder such as `$1`. */

@@ -53,7 +53,7 @@ export class PartImporter {
     if (isWhole(part.rows) && part.mode !== 'snapshot') {
       // Nothing is left to undo past this check, so thousands of small files can share one writer.
       const records = this.admit(part.rows, source, skips);
-      refuseIfMostlyMalformed(records.length, skips);
+      refuseIfMostlyMalformed(countOf(records), skips);
       const writer = this.open.get(id)?.writer ?? (await this.session.openPart(source.name, part.name));
       this.open.set(id, { writer, description, isMember: part.mode === 'member' });
       writer.beginFile();
@@ -66,7 +66,7 @@ export class PartImporter {
         let admitted = 0;
         for await (const batch of isWhole(part.rows) ? [part.rows] : part.rows) {
           const records = this.admit(batch, source, skips);
-          admitted += records.length;
+          admitted += countOf(records);
           await writer.write(records, keepNewer, changes);
         }
         refuseIfMostlyMalformed(admitted, skips);
@@ -126,7 +126,8 @@ export class PartImporter {
     for (const row of rows) {
       if ('skipped' in row) skips.add(row);
       else if (row.tlp && tlpLevel(row.tlp) > tlpLevel(source.maxTlp)) {
-        skips.add({ skipped: `marked TLP:${row.tlp.toUpperCase()}, above the source's limit (--max-tlp)` });
+        const skipped = `marked TLP:${row.tlp.toUpperCase()}, above the source's limit (--max-tlp)`;
+        if (!row.companion) skips.add({ skipped });
       } else records.push(row);
     }
     this.rows += rows.length;
@@ -137,6 +138,10 @@ export class PartImporter {
 
 function isWhole(rows: ParsedPart['rows']): rows is readonly ParsedRow[] {
   return Array.isArray(rows);
+}
+
+function countOf(records: readonly SourceRecord[]): number {
+  return records.reduce((count, { companion }) => (companion ? count : count + 1), 0);
 }
 
 function refuseIfMostlyMalformed(records: number, skips: SkipTally): void {

@@ -53,5 +53,5 @@ function rowsOf(object: JsonObject, bundle: AttackBundle): ParsedRow[] {
       ? [entryRecord(key, readEntry(object, type, name, bundle)), ...embeddedLinks(object, bundle)]
       : [];
   const revision = Date.parse(asTime(object.modified) ?? '') || 0;
-  return records.map((record) => ({ ...record, revision }));
+  return records.map((record, position) => ({ ...record, revision, companion: position > 0 }));
 }

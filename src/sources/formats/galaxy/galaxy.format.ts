@@ -54,5 +54,6 @@ function rowsOf(raw: JsonObject, kind: ClusterKind, cluster: string): ParsedRow[
   if (entries.length === 0)
     return [{ skipped: `names no ${kind.type === 'cve' ? 'CVE' : 'ISO country'}`, example: name }];
   if (value.revoked || (kind.type !== 'actor' && kind.type !== 'malware')) return entries;
-  return [...entries, ...(kind.type === 'actor' ? profileLinks(value) : []), ...relatedLinks(value, raw.related)];
+  const links = [...(kind.type === 'actor' ? profileLinks(value) : []), ...relatedLinks(value, raw.related)];
+  return [...entries, ...links.map((link) => ({ ...link, companion: true }))];
 }
