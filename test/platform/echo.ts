@@ -50,7 +50,7 @@ export class EchoController {
   constructor(private readonly cursors: PageCursors) {}
 
   @Post()
-  @Operation({ ...READ, credits: 1, reply: Echo })
+  @Operation({ ...READ, credits: 1, reply: Echo, tool: 'echo' })
   async echo(@Body() { say, wait_ms, agent_context }: EchoRequest, @CurrentCall() call: Call) {
     this.calls++;
     if (wait_ms) await sleep(wait_ms);
@@ -60,7 +60,13 @@ export class EchoController {
   }
 
   @Post('batch')
-  @Operation({ ...READ, scope: ['read:resolution', 'batch:resolution'], credits: '3 for each item', reply: Echoes })
+  @Operation({
+    ...READ,
+    scope: ['read:resolution', 'batch:resolution'],
+    credits: '3 for each item',
+    reply: Echoes,
+    tool: 'echo_batch',
+  })
   batch(@Body() request: EchoBatch, @CurrentCall() call: Call) {
     return runBatch(request, call, { credits: 3, answer: (item, itemCall) => this.echo(item, itemCall) });
   }
@@ -71,7 +77,7 @@ export class EchoController {
   }
 
   @Get(':say')
-  @Operation({ ...READ, credits: 1, reply: Echo, agentHeaders: true, strictQuery: true })
+  @Operation({ ...READ, credits: 1, reply: Echo, agentHeaders: true, strictQuery: true, tool: 'get_echo' })
   async page(@Param() { say }: EchoPath, @Query() { loud, cursor }: EchoQuery, @CurrentCall() call: Call) {
     const page = await this.cursors.open<number>(call, say, cursor);
     const position = page.position ?? 0;

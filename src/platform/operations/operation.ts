@@ -28,6 +28,8 @@ export interface Declaration {
   upload?: string;
   /** Statuses beyond those that follow from the rest of the declaration. */
   errors?: number[];
+  /** It only passes calls on to other operations, which make their own checks after the credentials. */
+  relay?: boolean;
   /** Its name as an MCP tool. */
   tool?: string;
 }

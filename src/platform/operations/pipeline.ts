@@ -50,7 +50,7 @@ export class Pipeline {
   ) {}
 
   async run(operation: BoundOperation, call: Call, input: Input): Promise<Answer> {
-    if (operation.schemes.length === 0) return this.work(operation, call, input);
+    if (operation.schemes.length === 0 || operation.relay) return this.work(operation, call, input);
     if (this.running >= MAX_CALLS_AT_ONCE) throw new ApiError('service_unavailable', 'The service is overloaded.');
     this.running++;
     try {

@@ -1,0 +1,42 @@
+import type { NodeMcpRequestHandler } from '@modelcontextprotocol/node';
+import type { CallToolResult } from '@modelcontextprotocol/server';
+import { All, Controller, Req, Res } from '@nestjs/common';
+import type { Response } from 'express';
+import { type Exchange, Operation, RateLimiter, readJsonBody, sendJson } from '../platform/index.js';
+import { readPlainToolCall } from './plain-tool-call.js';
+import { authInfoOf, createSdkHandler } from './sdk-handler.js';
+import { Toolbox } from './toolbox.js';
+
+/** Handshakes and tool lists have a limit of their own, so that they don't use up the key's. */
+const PROTOCOL_RATE_LIMITS = { account: null, key: 6_000 };
+
+@Controller('mcp')
+export class McpController {
+  private readonly sdk: NodeMcpRequestHandler;
+
+  constructor(
+    private readonly toolbox: Toolbox,
+    private readonly rateLimiter: RateLimiter,
+  ) {
+    this.sdk = createSdkHandler(toolbox);
+  }
+
+  @All()
+  @Operation({ auth: ['apiKey', 'bearerKey'], relay: true, summary: 'The Model Context Protocol' })
+  async relay(@Req() request: Exchange, @Res() response: Response): Promise<void> {
+    const { call, headers, method } = request;
+    const { body = null, bodyError } = await readJsonBody(request);
+    const plain = method === 'POST' ? readPlainToolCall(headers, body) : undefined;
+    if (plain && this.toolbox.isOperation(plain.name)) {
+      const result = (await this.toolbox.use(plain.name, plain.args, call)) as CallToolResult;
+      return sendJson(response, 200, JSON.stringify(plain.respond(result)));
+    }
+    await this.rateLimiter.admit({
+      ...call.caller,
+      keyId: `${call.caller.keyId} mcp`,
+      rateLimits: PROTOCOL_RATE_LIMITS,
+    });
+    if (bodyError) throw bodyError;
+    await this.sdk(Object.assign(request, { auth: authInfoOf(call) }), response, body);
+  }
+}
