@@ -2,7 +2,8 @@ import iso from 'i18n-iso-countries';
 import { entityId, type Identity } from '../ids.js';
 import { nameKey } from '../names.js';
 import { COUNTRY_NAMES, DEMONYMS, NOT_COUNTRIES, REGIONS } from './country-tables.js';
-import { PhraseIndex, type Span, type Word } from './phrases.js';
+import { PhraseIndex } from './phrases.js';
+import { type Span, type Word } from './words.js';
 
 export interface CountryMention extends Span {
   readonly country: Identity;

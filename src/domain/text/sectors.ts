@@ -1,6 +1,7 @@
 import { entityId, type Identity } from '../ids.js';
 import { slugOf } from '../names.js';
-import { PhraseIndex, type Span, type Word, wordsOf } from './phrases.js';
+import { PhraseIndex } from './phrases.js';
+import { type Span, type Word, wordsOf } from './words.js';
 import { SECTOR_FAMILIES, SECTORS, SELF_EVIDENT } from './sector-tables.js';
 
 export interface SectorMention extends Span {
@@ -39,11 +40,16 @@ export const ORGANISATIONS =
   'manufacturers|enterprises|corporations|ministry|targets|victims';
 const FILLER = new RegExp(`\\b(?:the|services?|websites?|${ORGANISATIONS})\\b`, 'gi');
 
+/** The sector of which this is exactly a name. */
+export function sectorCalled(name: string): Identity | undefined {
+  return phrases.get(name)?.sector;
+}
+
 /** Reads a sector as people write it. Of several (`Oil & Gas`), the first that is known. */
 export function readSector(text: string): Identity | undefined {
   const read = (name: string): Identity | undefined => {
     const bare = name.replace(FILLER, ' ').trim();
-    return (phrases.get(name) ?? phrases.get(bare) ?? phrases.get(bare.replace(/s$/i, '')))?.sector;
+    return sectorCalled(name) ?? sectorCalled(bare) ?? sectorCalled(bare.replace(/s$/i, ''));
   };
   return (
     read(text) ??
@@ -57,7 +63,7 @@ export function readSector(text: string): Identity | undefined {
 
 /** Every sector that a description of a business names: `regional hospital network`, `oil and gas`. */
 export function readSectors(text: string): Identity[] {
-  const whole = phrases.get(text)?.sector;
+  const whole = sectorCalled(text);
   const named = whole ? [whole] : [readSector(text), ...phrases.find(text).map(({ value }) => value.sector)];
   return [...new Set(named)].filter((sector) => sector !== undefined);
 }

@@ -1,3 +1,10 @@
 import type { Format } from '../format.js';
+import { documentFormat } from './document.format.js';
+import { newsFeedFormat } from './news-feed.format.js';
+import { aptNotesFormat, secAiLabFormat } from './report-index.format.js';
 
-export const REPORT_FORMATS: readonly Format[] = [];
+export { citedReports, readCitation } from './citations.js';
+export { documentReport } from './document.format.js';
+export { plainText } from './html-text.js';
+
+export const REPORT_FORMATS: readonly Format[] = [newsFeedFormat, aptNotesFormat, secAiLabFormat, documentFormat];

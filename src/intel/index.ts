@@ -1,0 +1,1 @@
+export * from './intel.module.js';

@@ -1,0 +1,140 @@
+import { type Identity, isStopWord, nameKey, readCountry, sectorCalled, stemOf, termCode, titleCode, type Word, wordsOf } from '../../domain/index.js';
+import { extractorOf, graphOf, type Holding, type Inquiry, isThreat, libraryOf, type Postings, type ReportLibrary, seek, Strength } from '../../knowledge/index.js';
+
+/** One way in which a report can meet a clause. */
+export interface Alternative {
+  readonly postings: Postings;
+  /** 0..1: how fully it meets the clause. */
+  readonly fit: number;
+  readonly entity?: Identity;
+}
+
+/** One thing that a query asks for: an entity or a word. */
+export interface Clause {
+  /** As the query has it. */
+  readonly written: string;
+  /** Its share of the query; the shares add up to 1. */
+  weight: number;
+  /** A report that meets it is a result whatever else the query says. */
+  readonly sufficient: boolean;
+  /** Best first. */
+  readonly alternatives: readonly Alternative[];
+}
+
+export interface SearchQuery {
+  /** The weightiest first. */
+  readonly clauses: readonly Clause[];
+  /** The reports whose whole title is the query. */
+  readonly sameTitle: Postings;
+  readonly length: number;
+  readonly entities: readonly Identity[];
+}
+
+interface Subject {
+  readonly start: number;
+  readonly end: number;
+  readonly entities: readonly Identity[];
+  /** How well the bare word stands in for the entity. */
+  readonly wordFit: number;
+}
+
+/** One bit of a number records each clause that a report meets. */
+const MAX_CLAUSES = 30;
+const ENTITY_EMPHASIS = 1.5;
+const KINDRED_FIT = 0.9;
+const WORD_FOR_A_NAME_FIT = 0.55;
+
+export function readQuery(text: string, inquiry: Inquiry): SearchQuery {
+  const library = libraryOf(inquiry);
+  const words = wordsOf(text);
+  const subjects = subjectsOf(text, inquiry);
+  const clauses = new Map<string, Clause>();
+  for (const subject of subjects) {
+    const own = words.filter(({ start }) => start >= subject.start && start < subject.end);
+    const key = subject.entities.map(({ id }) => id).join(' ');
+    if (!clauses.has(key)) clauses.set(key, subjectClause(text, subject, own, library));
+  }
+  for (const word of words) {
+    const written = text.slice(word.start, word.end);
+    if (isStopWord(word.key) || subjects.some(({ start, end }) => word.start >= start && word.start < end)) continue;
+    const stem = stemOf(word.key);
+    if (!clauses.has(stem)) clauses.set(stem, wordClause(written, stem, library));
+  }
+
+  const weightiest = [...clauses.values()].sort((a, b) => b.weight - a.weight).slice(0, MAX_CLAUSES);
+  const total = weightiest.reduce((sum, { weight }) => sum + weight, 0);
+  for (const clause of weightiest) clause.weight /= total;
+  return {
+    clauses: weightiest,
+    sameTitle: nameKey(text) ? library.shelf.terms.postings(titleCode(text)) : new Uint32Array(),
+    length: text.length,
+    entities: [...new Set(subjects.flatMap(({ entities }) => entities))],
+  };
+}
+
+/** The entities that a query names, but for sectors and countries, which count as words. */
+function subjectsOf(text: string, inquiry: Inquiry): Subject[] {
+  const holdings = graphOf(inquiry).names.holdings(nameKey(text)).filter(({ entity }) => !isPlace(entity));
+  if (holdings.length) return [{ start: 0, end: text.length, entities: meantBy(holdings), wordFit: wordFitOf(holdings) }];
+  return extractorOf(inquiry)
+    .extract(text, { casual: true })
+    .filter(({ entities }) => !entities.some(isPlace))
+    .map(({ start, end, entities, holdings: holders }) => ({ start, end, entities, wordFit: wordFitOf(holders) }));
+}
+
+function isPlace({ type }: Identity): boolean {
+  return type === 'sector' || type === 'country';
+}
+
+/** The strongest holders, and any other that ATT&CK gives the name to: `Play` is a group and its ransomware. */
+function meantBy(holdings: readonly Holding[]): Identity[] {
+  return holdings.filter(({ strength }) => strength === holdings[0]?.strength || strength < Strength.otherName).map(({ entity }) => entity);
+}
+
+/** Where only a list of malware holds a name, or it names a technique, the word itself is as likely to be meant. */
+function wordFitOf([strongest]: readonly Holding[]): number {
+  if (!strongest) return 0;
+  
+  return strongest.kind === 'external_id' || (isThreat(strongest.entity.type) && strongest.strength < Strength.otherName) ? WORD_FOR_A_NAME_FIT : 1;
+}
+
+function subjectClause(text: string, subject: Subject, words: readonly Word[], library: ReportLibrary): Clause {
+  const alternatives: Alternative[] = subject.entities.map((entity, rank) => ({
+    entity,
+    postings: library.postingsOf(entity.id),
+    fit: rank === 0 ? 1 : KINDRED_FIT,
+  }));
+  const telling = words.filter(({ key }) => !isStopWord(key));
+  if (subject.wordFit > 0 && (telling.length === 1 || subject.wordFit === 1)) {
+    const lists = telling.map(({ key }) => library.shelf.terms.postings(termCode(stemOf(key))));
+    if (lists.length) alternatives.push({ postings: lists.reduce(inBoth), fit: subject.wordFit });
+  }
+  const weight = ENTITY_EMPHASIS * rarity(alternatives, library);
+  return { written: text.slice(subject.start, subject.end).trim(), weight, sufficient: true, alternatives };
+}
+
+function wordClause(written: string, stem: string, library: ReportLibrary): Clause {
+  const alternatives: Alternative[] = [{ postings: library.shelf.terms.postings(termCode(stem)), fit: 1 }];
+  const entity = written.length > 3 ? (readCountry(written) ?? sectorCalled(written)) : undefined;
+  if (entity) alternatives.push({ entity, postings: library.postingsOf(entity.id), fit: KINDRED_FIT });
+  return { written, weight: rarity(alternatives, library), sufficient: false, alternatives };
+}
+
+/** Inverse document frequency. A word that no report has weighs as one that a single report has. */
+function rarity(alternatives: readonly Alternative[], library: ReportLibrary): number {
+  const holding = Math.max(1, ...alternatives.map(({ postings }) => postings.length));
+  return Math.log(1 + (library.all.length + 1) / holding);
+}
+
+/** The reports in both lists, each as prominent as the lesser of its two terms. */
+function inBoth(left: Postings, right: Postings): Postings {
+  const [fewer, more] = left.length < right.length ? [left, right] : [right, left];
+  const shared: number[] = [];
+  let at = 0;
+  for (const posting of fewer) {
+    at = seek(more, posting >>> 2, at);
+    const other = more[at] ?? -1;
+    if (other >>> 2 === posting >>> 2) shared.push(Math.min(posting, other));
+  }
+  return Uint32Array.from(shared);
+}

@@ -1,0 +1,47 @@
+import { readObservable } from '../../../domain/index.js';
+import { MAX_REPORT_LENGTH, reportRecord, type SourceRecord } from '../../../knowledge/index.js';
+import { type InputFile, UnreadableInput } from '../../files/input-file.js';
+import type { Format, ParseContext } from '../format.js';
+import { isHtml, readDocument } from './read-document.js';
+
+const DOCUMENT_NAME = /\.(?:md|markdown|txt|text|x?html?)$|^[^.]*$/i;
+const MARKDOWN_NAME = /\.(?:md|markdown)$/i;
+const COMPANION_NAME = /^(?:readme|changelog|contributing|notice|copying|(?:.*[-_])?licen[cs]e)(?:\.\w+)?$/i;
+/** A text file with this many lines that begin with a value is a list of indicators. */
+const LIST_LINES = 3;
+
+/** An operator's own Markdown, HTML and text files, one report each. */
+export const documentFormat: Format = {
+  name: 'report',
+  recognises: ({ name, head }) => DOCUMENT_NAME.test(name) && !head.includes('\0') && (isHtml(head) || isProse(head, MARKDOWN_NAME.test(name))),
+  async parse(file, context) {
+    if (COMPANION_NAME.test(file.name)) return [];
+    return [{ name: file.name, mode: 'member', rows: [await documentReport(file, context)] }];
+  },
+};
+
+export async function documentReport(file: InputFile, context: ParseContext): Promise<SourceRecord> {
+  const report = readDocument(file.name, await file.text());
+  const length = report.body?.trim().length ?? 0;
+  if (length === 0 && !report.summary) throw new UnreadableInput('The document has no text');
+  if (length > MAX_REPORT_LENGTH) context.warn(`Only the first ${MAX_REPORT_LENGTH.toLocaleString('en')} characters are searched`);
+  return reportRecord(report);
+}
+
+function isProse(head: string, isMarkdown: boolean): boolean {
+  if (/^\s*(?:[{<]|\[\s*[{"])/.test(head) && !isMarkdown) return false;
+  const lines = head.split(/[\r\n]+/, 400).filter((line) => /^\s*[^#;\s]/.test(line));
+  const listed = lines.filter(listsAValue).length;
+  const words = lines.join(' ').match(/(?<!\S)\p{L}+[,.:]?(?!\S)|\p{sc=Han}/gu)?.length ?? 0;
+  if (isMarkdown) return words > 0 && listed <= lines.length / 2;
+  const isTable = lines.length > 1 && lines.every((line) => /\S[,;\t]\S/.test(line));
+  return !isTable && listed < Math.min(LIST_LINES, lines.length / 3) && words >= (lines.length > 1 || head.startsWith('#') ? 8 : 15);
+}
+
+/** A value alone on its line, but for a bullet, a label or a remark. */
+function listsAValue(line: string): boolean {
+  const [values = ''] = line.split(/\s(?:#|\/\/|- |\()/, 1);
+  const cells = values.split(/[\s,;|]+/).filter((cell) => /\w/.test(cell));
+  const at = cells.slice(0, 3).findIndex((cell) => readObservable(cell) !== undefined);
+  return at >= 0 && (cells.length <= 3 || (at === 0 && !/\.\s*$/.test(line)));
+}

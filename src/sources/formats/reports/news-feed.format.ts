@@ -1,0 +1,77 @@
+import { parseFeed } from 'feedsmith';
+import { reportRecord } from '../../../knowledge/index.js';
+import { type InputFile, UnreadableInput } from '../../files/input-file.js';
+import type { Format, ParsedRow } from '../format.js';
+import { asObject, asObjects, asText, asTexts, type JsonObject } from '../json-values.js';
+import { plainText } from './html-text.js';
+import { readWrittenDate } from './written-date.js';
+
+const FEED_ELEMENT = /<(?:rss|(?:\w+:)?feed|rdf:RDF)[\s>]/i;
+const FEED_END = /<\/(?:rss|(?:\w+:)?feed|rdf:RDF)\s*>/i;
+const BLOG_FOOTER = /\s*The post .{1,400} appeared first on .{1,200}$/s;
+
+/** RSS 0.9 to 2.0, and Atom. */
+export const newsFeedFormat: Format = {
+  name: 'rss',
+  recognises: ({ head }) => /^\s*</.test(head) && FEED_ELEMENT.test(head.slice(0, 4000)) && !/<html[\s>]/i.test(head.slice(0, head.search(FEED_ELEMENT))),
+  async parse(file) {
+    const feed = await readFeed(file);
+    const publisher = plainText(valueOf(feed.title)).trim() || undefined;
+    const site = linkOf(feed);
+    return [
+      {
+        source: URL.parse(site ?? '')?.hostname === 'tweetfeed.live' ? 'tweetfeed' : undefined,
+        publisher,
+        name: `feed ${site ?? publisher ?? file.name}`,
+        mode: 'window',
+        licence: plainText(valueOf(feed.copyright ?? feed.rights)).trim().slice(0, 200) || undefined,
+        rows: asObjects(feed.items ?? feed.entries).map((item) => articleOf(item, publisher, site)),
+      },
+    ];
+  },
+};
+
+async function readFeed(file: InputFile): Promise<JsonObject> {
+  const text = await file.text();
+  if (!FEED_END.test(text)) throw new UnreadableInput('The feed is cut off: its closing tag is missing');
+  try {
+    return parseFeed(text).feed as JsonObject;
+  } catch (error) {
+    throw new UnreadableInput(`Not a readable RSS or Atom feed: ${(error as Error).message}`);
+  }
+}
+
+/** RSS has plain strings where Atom has objects. */
+function valueOf(field: unknown): string | undefined {
+  return asText(field) ?? asText(asObject(field)?.value);
+}
+
+function linkOf({ link, links }: JsonObject): string | undefined {
+  return asText(link) ?? asText(asObjects(links).find(({ rel }) => rel === undefined || rel === 'alternate')?.href);
+}
+
+function articleOf(item: JsonObject, publisher: string | undefined, site: string | undefined): ParsedRow {
+  const core = asObject(item.dc);
+  const summary = plainText(valueOf(item.description ?? item.summary)).replace(BLOG_FOOTER, '');
+  const body = plainText(asText(asObject(item.content)?.encoded) ?? valueOf(item.content)).replace(BLOG_FOOTER, '');
+  const title = plainText(valueOf(item.title)).trim() || (summary || body).slice(0, 120);
+  const guid = valueOf(item.guid ?? item.id);
+  if (!title.trim()) return { skipped: 'An item has neither title nor text', malformed: true, example: guid };
+
+  const link = linkOf(item) ?? (/^https?:/.test(guid ?? '') ? guid : undefined);
+  const dates = [item.pubDate, item.published, ...asTexts(core?.dates), item.updated].map((date) => readWrittenDate(asText(date)));
+  const changedAt = dates.findLast(Boolean);
+  return reportRecord({
+    kind: 'article',
+    title,
+    key: guid,
+    url: link && (URL.canParse(link) ? link : URL.parse(link, site)?.href),
+    publishedAt: dates.find(Boolean),
+    publisher,
+    author: [...asTexts(core?.creators), ...asObjects(item.authors).flatMap(({ name }) => asText(name) ?? [])].join(', '),
+    summary,
+    body,
+    keywords: asObjects(item.categories).flatMap(({ name, term }) => asText(name ?? term) ?? []),
+    revision: changedAt === undefined ? undefined : Date.parse(changedAt),
+  });
+}
