@@ -20,7 +20,8 @@ export class IntelController {
     scope: 'read:intel',
     credits: 4,
     summary: 'Search reports',
-    description: "Finds reports by words and by entities, under any of an entity's names. The default window is 30 days.",
+    description:
+      "Finds reports by words and by entities, under any of an entity's names. The default window is 30 days.",
     reply: IntelSearchReply,
     tool: 'intel_search',
   })
@@ -34,7 +35,8 @@ export class IntelController {
     scope: 'read:resolution',
     credits: 4,
     summary: 'Extract entities from a text',
-    description: 'Finds indicators, defanged or not, CVE and ATT&CK ids, actors, malware, campaigns, sectors and countries.',
+    description:
+      'Finds indicators, defanged or not, CVE and ATT&CK ids, actors, malware, campaigns, sectors and countries.',
     reply: ExtractionReply,
     tool: 'extract_entities',
   })

@@ -6,12 +6,18 @@ const MD5 = '0123456789abcdef0123456789abcdef';
 
 it.each([
   ['beacons to bad[.]example[.]com, then 192.0.2[.]7.', ['bad.example.com', '192.0.2.7']],
-  ['BAD(.)EXAMPLE{.}NET and bad [.] example [.] org and bad[dot]example', ['bad.example.net', 'bad.example.org', 'bad.example']],
+  [
+    'BAD(.)EXAMPLE{.}NET and bad [.] example [.] org and bad[dot]example',
+    ['bad.example.net', 'bad.example.org', 'bad.example'],
+  ],
   ['zorblat dot com, in the dot com years', ['zorblat.com']],
   ['hXXps[://]a[.]example/x[.]php?id=1.', ['https://a.example/x.php?id=1']],
   ['hxxp[:]//192.0.2[.]1:8080/a and fxp://a.example/b', ['http://192.0.2.1:8080/a', 'ftp://a.example/b']],
   ['{"url":"https:\\/\\/a.example\\/b"}', ['https://a.example/b']],
-  ['(see https://a.example/wiki/A_(b)), or <https://a.example/c>', ['https://a.example/wiki/A_(b)', 'https://a.example/c']],
+  [
+    '(see https://a.example/wiki/A_(b)), or <https://a.example/c>',
+    ['https://a.example/wiki/A_(b)', 'https://a.example/c'],
+  ],
   ['[https://a.example/x](https://b.example/y)', ['https://a.example/x', 'https://b.example/y']],
   ['http://a.example/1,http://b.example/2', ['http://a.example/1', 'http://b.example/2']],
   ['https://user:pw@a.example/x', ['https://user:pw@a.example/x']],
@@ -44,7 +50,25 @@ it('finds CVE ids with any dash', () => {
 });
 
 it('gives spans in order, apart and within any text', () => {
-  const pieces = ['a', 'com', '.', '[.]', ':', '/', '@', 'http://', '1', '192.0.2.1', ' ', '(', ')', '::', '😀', '\\', '-'];
+  const pieces = [
+    'a',
+    'com',
+    '.',
+    '[.]',
+    ':',
+    '/',
+    '@',
+    'http://',
+    '1',
+    '192.0.2.1',
+    ' ',
+    '(',
+    ')',
+    '::',
+    '😀',
+    '\\',
+    '-',
+  ];
   fc.assert(
     fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 40 }), (parts) => {
       const text = parts.join('');

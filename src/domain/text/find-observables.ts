@@ -11,7 +11,8 @@ export interface ValueMention<Value extends Identity = Identity> extends Span {
 
 // These patterns only find where a value stands; `readObservable` says what it is. Every repetition in them is
 // bounded, or else consumed once and for all, so the time taken is linear in the text.
-const bracketed = (inside: string): string => String.raw`(?: [\[({](?:${inside})[\])}] ?|[\[({]{1,2} ?(?:${inside}) ?[\])}]{1,2})`;
+const bracketed = (inside: string): string =>
+  String.raw`(?: [\[({](?:${inside})[\])}] ?|[\[({]{1,2} ?(?:${inside}) ?[\])}]{1,2})`;
 const DOT = String.raw`(?:${bracketed('\\.|dot')}|\.\](?=\w)|\\?\.|\[\.| dot )`;
 const AT = `(?:@|${bracketed('@|at')})`;
 const LETTER = String.raw`\w\u00c0-\u024f\u0370-\u052f`;
@@ -27,7 +28,10 @@ const NETWORK_VALUE = new RegExp(
 );
 const PORT = new RegExp(String.raw`${COLON}\d{1,5}(?![\w.]\w|\w)`, 'y');
 const PATH = /(?:\\?\/|\[\/\]|\?(?=\w))(?:(?!\]\(|[,;|]\[?h[tx]{2}ps?[:[])[^\s<>"`“”‘’…\u3000-\u303f\uff00-\uffef])*/iy;
-const IPV6 = new RegExp(String.raw`(?<![\w:])(?:[0-9a-f]{1,4}|(?=::))(?:${COLON}[0-9a-f]{0,4}){2,8}(?:\.\d{1,3}){0,3}(?![\w])`, 'gi');
+const IPV6 = new RegExp(
+  String.raw`(?<![\w:])(?:[0-9a-f]{1,4}|(?=::))(?:${COLON}[0-9a-f]{0,4}){2,8}(?:\.\d{1,3}){0,3}(?![\w])`,
+  'gi',
+);
 const HASH = /(?<![a-z0-9])(?:[0-9a-f]{32,128}(?![a-z0-9])|\d{1,8}:[a-z0-9/+]{16,64}:[a-z0-9/+]{6,64})/gi;
 const SIGN_OF_A_HASH = /[a-z0-9/+]{16}/i;
 const CVE = /(?<![\p{L}\p{N}])cve[ _\p{Pd}\u2212\u00a0]{0,3}\d{4}[\s_\p{Pd}\u2212]{1,3}\d{4,19}(?!\d)/giu;
@@ -35,7 +39,8 @@ const CVE = /(?<![\p{L}\p{N}])cve[ _\p{Pd}\u2212\u00a0]{0,3}\d{4}[\s_\p{Pd}\u221
 /** Every network value has one of these in its first or second word. */
 const SIGN_OF_A_HOST = /\.[^\s.]|[[({] ?(?:\.|dot|at|@)| dot |:\/\/|@/gi;
 const CLOSERS: Readonly<Record<string, string>> = { ')': '(', ']': '[', '}': '{' };
-const NAMES_ANOTHER_DIGEST = /\b(?:commit|revision|guid|uuid|token|session|request.?id|trace.?id|api.?key|key|ja3s?)(?: id| is| was)?["']?[\s:="']{1,3}$/i;
+const NAMES_ANOTHER_DIGEST =
+  /\b(?:commit|revision|guid|uuid|token|session|request.?id|trace.?id|api.?key|key|ja3s?)(?: id| is| was)?["']?[\s:="']{1,3}$/i;
 
 function around(text: string, start: number, end: number): Surroundings {
   return { before: text.slice(Math.max(0, start - 32), start), after: text.slice(end, end + 16) };
@@ -82,7 +87,8 @@ function findNetworkValues(text: string): ValueMention<Observable>[] {
     if (scheme === undefined && !/[[\](){} ]/.test(plain)) {
       const surroundings = around(text, start, head.end);
       if (head.entity.type === 'domain' && !readsAsDomain(plain, surroundings)) continue;
-      const followsVersion = start - lastVersionEnd < 12 && /^(?:,|,? (?:and|or|to|through|-)|) ?$/.test(text.slice(lastVersionEnd, start));
+      const followsVersion =
+        start - lastVersionEnd < 12 && /^(?:,|,? (?:and|or|to|through|-)|) ?$/.test(text.slice(lastVersionEnd, start));
       if (head.entity.type === 'ip' && (followsVersion || readsAsVersion(plain, surroundings))) {
         lastVersionEnd = head.end;
         continue;
@@ -114,7 +120,8 @@ function nextNetworkValue(text: string): RegExpExecArray | null {
 /** Addresses run together with something else: `192.0.2.1-192.0.2.9`, or tcpdump's `192.0.2.1.443`. */
 function addressesIn(text: string, start: number, end: number): ValueMention<Observable>[] | undefined {
   if (end - start > 31 || text.charCodeAt(start) > 57) return undefined;
-  const [, first, second] = /^(\d{2,3}(?:\.\d{1,3}){3})(?:-(\d{1,3}(?:\.\d{1,3}){3})|\.\d{2,5})$/.exec(text.slice(start, end)) ?? [];
+  const [, first, second] =
+    /^(\d{2,3}(?:\.\d{1,3}){3})(?:-(\d{1,3}(?:\.\d{1,3}){3})|\.\d{2,5})$/.exec(text.slice(start, end)) ?? [];
   if (first === undefined || readsAsVersion(first, around(text, start, end))) return undefined;
   const spans = [{ start, end: start + first.length }, ...(second ? [{ start: end - second.length, end }] : [])];
   return spans.flatMap((span) => mentionAt(text, span.start, span.end) ?? []);
@@ -147,7 +154,8 @@ function withPortAndPath(
   if (!hasScheme) {
     const rest = text.slice(portEnd, end);
     // A range is not an address, but firewalls also write a port, and people a second value, after a slash.
-    if (head.entity.type === 'ip' && /^\/\d{1,2}$/.test(rest) && head.entity.name.endsWith('.0')) return { consumed: end };
+    if (head.entity.type === 'ip' && /^\/\d{1,2}$/.test(rest) && head.entity.name.endsWith('.0'))
+      return { consumed: end };
     const isNoPath = rest.length < 2 || (head.entity.type === 'ip' && /^\/[\d.]+(?:\(.*)?$/.test(refang(rest)));
     if (isNoPath) return { mention: head, consumed: portEnd };
   }

@@ -13,11 +13,13 @@ const FILE_ENDINGS = wordSet('cab java md mov one ps pub py sh so zip target ser
 const SHARED_ENDINGS = wordSet('ac ai am app cc com in mk ml mm pf pl pm rs run sc tf');
 /** Those that end more field names and run-on sentences than hosts. Long endings do too, but for the next set. */
 const WORD_ENDINGS = wordSet('am as at be by do id in is it me my no to us');
-const HOST_ENDINGS = wordSet(`agency app art asia best bid biz blog bond buzz cfd click cloud club com cyou dev digital edu
+const HOST_ENDINGS =
+  wordSet(`agency app art asia best bid biz blog bond buzz cfd click cloud club com cyou dev digital edu
   example fun gov icu info int life live loan lol mil mobi monster net network ninja onion online org pro quest
   rest sbs services shop site solutions space store support tech today top vip website win work world xyz`);
 
-const NAMESPACE = /^(?:(?:java|javax|android|com|org)\.\w+\.|java\.(?:io|net)$|(?:System|WScript|Scripting|self|this|console|logger|Win32|Win64|W32|MSIL|OSX|Trojan|Backdoor)\.|(?:[A-Z][a-z]+\.)+(?:IO|NET)$)/;
+const NAMESPACE =
+  /^(?:(?:java|javax|android|com|org)\.\w+\.|java\.(?:io|net)$|(?:System|WScript|Scripting|self|this|console|logger|Win32|Win64|W32|MSIL|OSX|Trojan|Backdoor)\.|(?:[A-Z][a-z]+\.)+(?:IO|NET)$)/;
 const MEMBER_ENDINGS = wordSet('bar foo id inc map pid properties');
 const PASCAL_CASE_ENDING = /\.[A-Z][a-z]+$/;
 const SPEAKS_OF_A_HOST =
@@ -38,16 +40,22 @@ export function readsAsDomain(written: string, { before, after }: Surroundings):
   if (SHARED_ENDINGS.has(ending) && SPEAKS_OF_A_FILE.test(before)) return false;
   if (ending !== 'com' && SHARED_ENDINGS.has(ending) && /_|^[A-Z][a-z]+\.(?:app|p[lm])$/.test(written)) return false;
   if (!/^(?:com|net|org)$/.test(ending) && /[a-z][A-Z]/.test(written)) return false;
-  if (ending.length === 2 ? !WORD_ENDINGS.has(ending) : HOST_ENDINGS.has(ending) || ending.startsWith('xn--')) return true;
+  if (ending.length === 2 ? !WORD_ENDINGS.has(ending) : HOST_ENDINGS.has(ending) || ending.startsWith('xn--'))
+    return true;
   // What is left ends in a word, as `process.name` and `user.id` do. Names in code have no hyphens.
   if (written.includes('_') || MEMBER_ENDINGS.has(ending)) return written.includes('-');
-  return /[-\d]/.test(written) || !(isOrdinaryWord(ending) && ending.length > 2) && !labels.slice(0, -1).every((label) => label.length > 1 && isOrdinaryWord(label));
+  return (
+    /[-\d]/.test(written) ||
+    (!(isOrdinaryWord(ending) && ending.length > 2) &&
+      !labels.slice(0, -1).every((label) => label.length > 1 && isOrdinaryWord(label)))
+  );
 }
 
 const SPEAKS_OF_A_VERSION =
   /(?:\b(?:versions?|ver|v|builds?|releases?|firmware|revision|rev|section|clause|control|oid|patch|hotfix|(?:upgrad|updat|downgrad)\w+ (?:to|from)|(?:fixed|patched) in(?: \w+)?)\.?|[a-z]version|_ver(?:sion)?)["']?[\s:=("']{0,3}$/i;
 const PRODUCT_AND_SLASH = /\b(?!(?:tcp|udp|icmp|ip|ipv4|https?)\/)[a-z][\w-]*\/$/i;
-const VERSION_RANGE = /(?:\b(?:before|prior to|through|until|running|than|up to|and including,?|affected (?:is|are))|<=?|\.(?:dll|sys|ocx))\s$/i;
+const VERSION_RANGE =
+  /(?:\b(?:before|prior to|through|until|running|than|up to|and including,?|affected (?:is|are))|<=?|\.(?:dll|sys|ocx))\s$/i;
 /** It continues a list whose last member had too few or too many numbers to be an address. */
 const AFTER_A_VERSION = /(?<![\d.])(?:\d+(?:\.\d+){1,2}|\d+(?:\.\d+){4})(?:,|,? (?:and|or|through)) $/;
 const SPEAKS_OF_AN_ADDRESS =
@@ -60,9 +68,12 @@ const WELL_KNOWN_RESOLVER = /^(?:(\d)\.\1\.\1\.\1|8\.8\.4\.4|1\.0\.0\.1)$/;
 export function readsAsVersion(written: string, { before, after }: Surroundings): boolean {
   if (SPEAKS_OF_A_VERSION.test(before) || (PRODUCT_AND_SLASH.test(before) && !/\/[\w-]+\/$/.test(before))) return true;
   if (/^(?:\.0){3}$/.test(written.slice(written.indexOf('.')))) return true;
-  if (/^(?: (?:and|or) (?:earlier|later|prior|below|above|newer|older)|-(?:h\d|rc|beta|alpha|p\d))/i.test(after)) return true;
+  if (/^(?: (?:and|or) (?:earlier|later|prior|below|above|newer|older)|-(?:h\d|rc|beta|alpha|p\d))/i.test(after))
+    return true;
   const [major = 0, minor = 0, patch = 0] = written.split('.').map(Number);
   if (major === 0 || (major <= 30 && AFTER_A_VERSION.test(before))) return true;
   if (major > 30 || minor > 30 || patch > 50 || WELL_KNOWN_RESOLVER.test(written)) return false;
-  return VERSION_RANGE.test(before) || (AFTER_A_PRODUCT.test(before) && major !== 10 && !SPEAKS_OF_AN_ADDRESS.test(before));
+  return (
+    VERSION_RANGE.test(before) || (AFTER_A_PRODUCT.test(before) && major !== 10 && !SPEAKS_OF_AN_ADDRESS.test(before))
+  );
 }

@@ -1,7 +1,15 @@
 import { nameKey } from '../names.js';
 import { isStopWord } from './search-terms.js';
 import { wordSet } from './words.js';
-import { COMMON_NAMES, COMPUTING_WORDS, DESCRIPTIONS, ELEMENTS, EVERYDAY_PHRASES, EVERYDAY_WORDS, PRODUCT_NAMES } from './word-lists.js';
+import {
+  COMMON_NAMES,
+  COMPUTING_WORDS,
+  DESCRIPTIONS,
+  ELEMENTS,
+  EVERYDAY_PHRASES,
+  EVERYDAY_WORDS,
+  PRODUCT_NAMES,
+} from './word-lists.js';
 
 const STEMS = wordSet(`${EVERYDAY_WORDS} ${COMPUTING_WORDS} ${DESCRIPTIONS} ${PRODUCT_NAMES}`);
 const UNINFLECTED = new Set([...wordSet(`${ELEMENTS} ${COMMON_NAMES}`), ...EVERYDAY_PHRASES.split(',').map(nameKey)]);

@@ -1,7 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import { type Day, toScore } from '../../domain/index.js';
 import {
-  claimTagsOf, outlineOf, copiesOf, type Inquiry, isThreat, libraryOf, provenanceOf, publisherOf, type Report, type ReportedEntity, type ReportLibrary, speaksOfExploitation,
+  claimTagsOf,
+  outlineOf,
+  copiesOf,
+  type Inquiry,
+  isThreat,
+  libraryOf,
+  provenanceOf,
+  publisherOf,
+  type Report,
+  type ReportedEntity,
+  type ReportLibrary,
+  speaksOfExploitation,
 } from '../../knowledge/index.js';
 import { ASSOCIATED_TYPE, type Claim, type Evidence, type EvidenceFinder, type Finding } from '../evidence.js';
 
@@ -27,8 +38,15 @@ export class ReportEvidenceFinder implements EvidenceFinder {
       const bearing = bearingOn(claim, report, entities);
       if (bearing === 0) continue;
       const basis = entities.find(({ entity }) => entity.id === claim.subject.id)?.basis ?? 'text';
-      const score = toScore(HIGHEST_SCORE * bearing * WEIGHT_BY_BASIS[basis] * (0.5 + 0.5 * recency(report, inquiry.day)));
-      findings.push({ id: report.evidenceId, stance: 'contextual', score, describe: () => describe(report, library, claim) });
+      const score = toScore(
+        HIGHEST_SCORE * bearing * WEIGHT_BY_BASIS[basis] * (0.5 + 0.5 * recency(report, inquiry.day)),
+      );
+      findings.push({
+        id: report.evidenceId,
+        stance: 'contextual',
+        score,
+        describe: () => describe(report, library, claim),
+      });
       if (findings.length === NEWEST_REPORTS) break;
     }
     return findings;
@@ -60,7 +78,8 @@ function bearingOn(claim: Claim, report: Report, entities: readonly ReportedEnti
 function isOtherEnd({ type, subject, sectorIds }: Claim, { entity }: ReportedEntity): boolean {
   if (entity.id === subject.id) return false;
   if (type === 'sector_targeting' && subject.type === 'sector') return isThreat(entity.type);
-  if (sectorIds && (type === 'sector_targeting' || type === 'relevance_to_environment')) return sectorIds.has(entity.id);
+  if (sectorIds && (type === 'sector_targeting' || type === 'relevance_to_environment'))
+    return sectorIds.has(entity.id);
   return entity.type === ASSOCIATED_TYPE[type];
 }
 
@@ -104,6 +123,8 @@ function detailsOf(report: Report, library: ReportLibrary): Record<string, unkno
       confidence,
     })),
     copy_count: 1 + report.others.length,
-    copies: copiesOf(report).slice(0, MAX_HYDRATED_COPIES).map(({ copy, part }) => ({ ...provenanceOf(part), title: copy.card.title, url: copy.readDetails().url })),
+    copies: copiesOf(report)
+      .slice(0, MAX_HYDRATED_COPIES)
+      .map(({ copy, part }) => ({ ...provenanceOf(part), title: copy.card.title, url: copy.readDetails().url })),
   };
 }

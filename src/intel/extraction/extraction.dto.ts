@@ -1,5 +1,5 @@
 import { ENTITY_TYPES, TYPE_NAMES, type TypeName } from '../../domain/index.js';
-import { KnowledgeMetadata } from '../../knowledge/index.js';
+import { ListMetadata } from '../../knowledge/index.js';
 import { AgentRequest, Choice, Decimal, Flag, Integer, List, Nested, Reply, Text } from '../../platform/index.js';
 
 export class ExtractionRequest extends AgentRequest {
@@ -37,9 +37,8 @@ export class ExtractedEntity {
 }
 
 @Reply()
-export class ExtractionMetadata extends KnowledgeMetadata {
+export class ExtractionMetadata extends ListMetadata {
   @Integer({ description: 'Entities found, before any budget cut the list.' }) total!: number;
-  @Flag() truncated!: boolean;
 }
 
 @Reply()

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { type Identity, toScore, typesNamed } from '../../domain/index.js';
-import { extractorOf, graphOf, type Inquiry, KnowledgeService } from '../../knowledge/index.js';
+import { extractorOf, type Inquiry, KnowledgeService } from '../../knowledge/index.js';
 import { withinBudget } from '../../platform/index.js';
-import { EntityLookups } from '../../resolution/index.js';
+import { EntityService } from '../../resolution/index.js';
 import type { ExtractedEntity, ExtractionReply, ExtractionRequest } from './extraction.dto.js';
 
 /** Look-ups in flight at once, so that a text full of values never holds the thread or the database for long. */
@@ -12,13 +12,18 @@ const LOOKUPS_AT_ONCE = 500;
 export class ExtractionService {
   constructor(
     private readonly knowledge: KnowledgeService,
-    private readonly lookups: EntityLookups,
+    private readonly entities: EntityService,
   ) {}
 
-  async extract({ text, expected_types, agent_context }: ExtractionRequest, inquiry: Inquiry): Promise<ExtractionReply> {
+  async extract(
+    { text, expected_types, agent_context }: ExtractionRequest,
+    inquiry: Inquiry,
+  ): Promise<ExtractionReply> {
     const { strict_mode: strict = false, min_resolution_confidence: least = 0 } = agent_context.constraints ?? {};
     const found = new Map<string, { entity: Identity; item: ExtractedEntity }>();
-    for (const { start, end, entities, confidence } of extractorOf(inquiry).extract(text, { types: typesNamed(expected_types) })) {
+    for (const { start, end, entities, confidence } of extractorOf(inquiry).extract(text, {
+      types: typesNamed(expected_types),
+    })) {
       if (confidence < least || (strict && entities.length > 1)) continue;
       for (const entity of entities) {
         const item = found.get(entity.id)?.item ?? itemOf(entity);
@@ -29,19 +34,21 @@ export class ExtractionService {
     }
 
     const kept = [...found.values()].slice(0, withinBudget(found.size, agent_context));
-    const graph = graphOf(inquiry);
-    for (const { entity, item } of kept) item.known = graph.entity(entity.id) !== undefined;
-    const unsettled = kept.filter(({ item }) => !item.known);
-    for (let from = 0; from < unsettled.length; from += LOOKUPS_AT_ONCE) {
+
+    for (let from = 0; from < kept.length; from += LOOKUPS_AT_ONCE) {
       await Promise.all(
-        unsettled.slice(from, from + LOOKUPS_AT_ONCE).map(async ({ entity, item }) => {
-          item.known = (await this.lookups.find(entity, inquiry)) !== undefined;
+        kept.slice(from, from + LOOKUPS_AT_ONCE).map(async ({ entity, item }) => {
+          item.known = await this.entities.isHeld(entity, inquiry);
         }),
       );
     }
     return {
       items: kept.map(({ item }) => item),
-      metadata: { ...this.knowledge.metadata(inquiry, ['attack|galaxy']), total: found.size, truncated: kept.length < found.size },
+      metadata: {
+        ...this.knowledge.metadata(inquiry, ['attack|galaxy']),
+        total: found.size,
+        truncated: kept.length < found.size,
+      },
     };
   }
 }

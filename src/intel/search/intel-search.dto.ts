@@ -1,10 +1,16 @@
 import { ENTITY_TYPES } from '../../domain/index.js';
-import { AgentRequest, Choice, Decimal, Flag, Integer, List, Nested, Reply, Text, Timestamp } from '../../platform/index.js';
-import { KnowledgeMetadata } from '../../knowledge/index.js';
+import { AgentRequest, Choice, Decimal, Integer, List, Nested, Reply, Text, Timestamp } from '../../platform/index.js';
+import { ListMetadata } from '../../knowledge/index.js';
 import { MAX_COUNTED_OUTSIDE } from './rank-reports.js';
 
 export class IntelSearchRequest extends AgentRequest {
-  @Text({ required: true, min: 3, max: 1024, description: 'Words, names, CVE or ATT&CK ids, indicators, or a title.', example: 'Midnight Blizzard phishing' })
+  @Text({
+    required: true,
+    min: 3,
+    max: 1024,
+    description: 'Words, names, CVE or ATT&CK ids, indicators, or a title.',
+    example: 'Midnight Blizzard phishing',
+  })
   query!: string;
 
   @Integer({ min: 1, max: 50, default: 10 }) max_results!: number;
@@ -12,7 +18,10 @@ export class IntelSearchRequest extends AgentRequest {
   @Integer({ min: 1, max: 3650, default: 30, description: 'Only reports published in so many days.' })
   time_window_days!: number;
 
-  @List(Text({ max: 200 }), { max: 20, description: 'Source or publisher names, or the kinds `feed`, `blog` and `report`.' })
+  @List(Text({ max: 200 }), {
+    max: 20,
+    description: 'Source or publisher names, or the kinds `feed`, `blog` and `report`.',
+  })
   source_filters?: string[];
 }
 
@@ -38,14 +47,15 @@ export class ReportCapsule {
   @Choice(['public', 'restricted']) access_level!: string;
   @Text({ optional: true }) access_hint?: string;
   @List(ReportEntity) canonical_entities!: ReportEntity[];
-  @Integer({ optional: true, description: 'How many more entities the report has; its evidence lists them.' }) entities_omitted?: number;
+  @Integer({ optional: true, description: 'How many more entities the report has; its evidence lists them.' })
+  entities_omitted?: number;
   @List(Text()) claim_tags!: string[];
   @List(Text()) match_reasons!: string[];
   @Decimal({ min: 0, max: 1 }) match_score!: number;
 }
 
 @Reply()
-export class IntelSearchMetadata extends KnowledgeMetadata {
+export class IntelSearchMetadata extends ListMetadata {
   @Integer() time_window_days!: number;
 
   @Integer({ description: `Older reports that match, counted up to ${MAX_COUNTED_OUTSIDE}.` })
@@ -53,8 +63,6 @@ export class IntelSearchMetadata extends KnowledgeMetadata {
 
   @List(Text(), { description: 'The ids of the entities that the query was taken to name.' })
   query_entities!: string[];
-
-  @Flag({ description: "More reports match, or a report's entities were cut." }) truncated!: boolean;
 }
 
 @Reply()

@@ -23,7 +23,9 @@ export class IntelSearchService {
       limit,
       admits: filter && ((report) => filter.copyOf(report) !== undefined),
     });
-    const items = hits.slice(0, limit).map((hit) => capsuleOf(hit, filter?.copyOf(hit.report) ?? hit.report, { query, library, today }));
+    const items = hits
+      .slice(0, limit)
+      .map((hit) => capsuleOf(hit, filter?.copyOf(hit.report) ?? hit.report, { query, library, today }));
     return {
       status: items.length ? 'ok' : 'no_results',
       query: request.query,

@@ -46,7 +46,7 @@ export function rankReports(query: SearchQuery, shelf: ReportShelf, scope: Searc
   const ranker = new Ranker(query, shelf, scope);
   const { windowDays, datedCount, reports } = shelf;
   let windowEnd = 0;
-  for (let high = datedCount; windowEnd < high; ) {
+  for (let high = datedCount; windowEnd < high;) {
     const middle = (windowEnd + high) >>> 1;
     if ((windowDays[middle] ?? 0) >= scope.firstDay) windowEnd = middle + 1;
     else high = middle;
@@ -57,7 +57,8 @@ export function rankReports(query: SearchQuery, shelf: ReportShelf, scope: Searc
   for (let from = windowEnd; from < datedCount && ranker.outsideWindow < MAX_COUNTED_OUTSIDE; from += BLOCK) {
     ranker.score(from, Math.min(from + BLOCK, datedCount), 0);
   }
-  for (let from = datedCount; from < reports.length; from += BLOCK) ranker.score(from, Math.min(from + BLOCK, reports.length), 0);
+  for (let from = datedCount; from < reports.length; from += BLOCK)
+    ranker.score(from, Math.min(from + BLOCK, reports.length), 0);
   return { hits: ranker.hits, outsideWindow: Math.min(ranker.outsideWindow, MAX_COUNTED_OUTSIDE) };
 }
 
@@ -148,7 +149,16 @@ function ranksAbove(a: Hit, b: Hit): boolean {
 }
 
 /** Adds one list's reports within a block to the tallies, and returns the new number of candidates. */
-function tally(postings: Uint32Array, from: number, to: number, candidateCount: number, bit: number, gain: number, covers: number, leastWorth: number): number {
+function tally(
+  postings: Uint32Array,
+  from: number,
+  to: number,
+  candidateCount: number,
+  bit: number,
+  gain: number,
+  covers: number,
+  leastWorth: number,
+): number {
   let count = candidateCount;
   for (let at = seek(postings, from, 0); at < postings.length; at++) {
     const posting = postings[at] ?? 0;

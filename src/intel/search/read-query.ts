@@ -1,5 +1,27 @@
-import { type Identity, isStopWord, nameKey, readCountry, sectorCalled, stemOf, termCode, titleCode, type Word, wordsOf } from '../../domain/index.js';
-import { extractorOf, graphOf, type Holding, type Inquiry, isThreat, libraryOf, type Postings, type ReportLibrary, seek, Strength } from '../../knowledge/index.js';
+import {
+  type Identity,
+  isStopWord,
+  nameKey,
+  readCountry,
+  sectorCalled,
+  stemOf,
+  termCode,
+  titleCode,
+  type Word,
+  wordsOf,
+} from '../../domain/index.js';
+import {
+  extractorOf,
+  graphOf,
+  type Holding,
+  type Inquiry,
+  isThreat,
+  libraryOf,
+  type Postings,
+  type ReportLibrary,
+  seek,
+  Strength,
+} from '../../knowledge/index.js';
 
 /** One way in which a report can meet a clause. */
 export interface Alternative {
@@ -74,8 +96,11 @@ export function readQuery(text: string, inquiry: Inquiry): SearchQuery {
 
 /** The entities that a query names, but for sectors and countries, which count as words. */
 function subjectsOf(text: string, inquiry: Inquiry): Subject[] {
-  const holdings = graphOf(inquiry).names.holdings(nameKey(text)).filter(({ entity }) => !isPlace(entity));
-  if (holdings.length) return [{ start: 0, end: text.length, entities: meantBy(holdings), wordFit: wordFitOf(holdings) }];
+  const holdings = graphOf(inquiry)
+    .names.holdings(nameKey(text))
+    .filter(({ entity }) => !isPlace(entity));
+  if (holdings.length)
+    return [{ start: 0, end: text.length, entities: meantBy(holdings), wordFit: wordFitOf(holdings) }];
   return extractorOf(inquiry)
     .extract(text, { casual: true })
     .filter(({ entities }) => !entities.some(isPlace))
@@ -88,14 +113,19 @@ function isPlace({ type }: Identity): boolean {
 
 /** The strongest holders, and any other that ATT&CK gives the name to: `Play` is a group and its ransomware. */
 function meantBy(holdings: readonly Holding[]): Identity[] {
-  return holdings.filter(({ strength }) => strength === holdings[0]?.strength || strength < Strength.otherName).map(({ entity }) => entity);
+  return holdings
+    .filter(({ strength }) => strength === holdings[0]?.strength || strength < Strength.otherName)
+    .map(({ entity }) => entity);
 }
 
 /** Where only a list of malware holds a name, or it names a technique, the word itself is as likely to be meant. */
 function wordFitOf([strongest]: readonly Holding[]): number {
   if (!strongest) return 0;
-  
-  return strongest.kind === 'external_id' || (isThreat(strongest.entity.type) && strongest.strength < Strength.otherName) ? WORD_FOR_A_NAME_FIT : 1;
+
+  return strongest.kind === 'external_id' ||
+    (isThreat(strongest.entity.type) && strongest.strength < Strength.otherName)
+    ? WORD_FOR_A_NAME_FIT
+    : 1;
 }
 
 function subjectClause(text: string, subject: Subject, words: readonly Word[], library: ReportLibrary): Clause {

@@ -1,5 +1,15 @@
 import { type Day, nameKey } from '../../domain/index.js';
-import { claimTagsOf, outlineOf, wideCode, type CopyInPart, isThreat, Prominence, prominenceIn, publisherOf, type ReportLibrary } from '../../knowledge/index.js';
+import {
+  claimTagsOf,
+  outlineOf,
+  wideCode,
+  type CopyInPart,
+  isThreat,
+  Prominence,
+  prominenceIn,
+  publisherOf,
+  type ReportLibrary,
+} from '../../knowledge/index.js';
 import type { ReportCapsule } from './intel-search.dto.js';
 import type { Hit } from './rank-reports.js';
 import type { SearchQuery } from './read-query.js';
@@ -18,7 +28,8 @@ export interface CapsuleContext {
 export function capsuleOf(hit: Hit, credited: CopyInPart, context: CapsuleContext): ReportCapsule {
   const { report } = hit;
   const entities = context.library.entitiesOf(report);
-  const asked = ({ entity }: (typeof entities)[number]): number => Number(context.query.entities.some(({ id }) => id === entity.id));
+  const asked = ({ entity }: (typeof entities)[number]): number =>
+    Number(context.query.entities.some(({ id }) => id === entity.id));
   const threats = entities.filter(({ entity }) => isThreat(entity.type));
   if (threats.length > MAX_ENTITIES) threats.sort((a, b) => asked(b) - asked(a));
   const { url, abstract } = outlineOf(report, entities);
@@ -57,7 +68,8 @@ function reasonsFor({ report, met, sameTitle }: Hit, { query, today }: CapsuleCo
       const prominence = prominenceIn(postings, report.position);
       if (prominence === undefined) continue;
       if (!entity) (prominence === Prominence.title ? inTitle : inText).push(written);
-      else if (entity.name === written || nameKey(entity.name) === nameKey(written)) reasons.push(`entity_match: ${entity.name}`);
+      else if (entity.name === written || nameKey(entity.name) === nameKey(written))
+        reasons.push(`entity_match: ${entity.name}`);
       else reasons.push(`alias_match: ${written} is ${entity.name}`);
       return;
     }

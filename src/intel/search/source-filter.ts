@@ -37,7 +37,8 @@ export class SourceFilter {
   /** Any run of whole words counts: `Talos` names `Cisco Talos Blog`, and `Microsoft` names `learn.microsoft.com`. */
   private isNamed(credit: string): boolean {
     let verdict = this.verdicts.get(credit);
-    if (verdict === undefined) this.verdicts.set(credit, (verdict = this.names.get(credit) ?? this.names.find(credit).length > 0));
+    if (verdict === undefined)
+      this.verdicts.set(credit, (verdict = this.names.get(credit) ?? this.names.find(credit).length > 0));
     return verdict;
   }
 }

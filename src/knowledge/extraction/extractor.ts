@@ -1,11 +1,19 @@
-import { type EntityType, type Identity, type Phrase, type Span, type Word, wordsOf } from '../../domain/index.js';
+import {
+  type EntityType,
+  type Identity,
+  type Phrase,
+  type Span,
+  type Word,
+  withoutGenericWord,
+  wordsOf,
+} from '../../domain/index.js';
 import { GRAPH } from '../graph/graph.view.js';
 import type { Holding } from '../graph/name-index.js';
 import { Strength } from '../graph/name-index.js';
 import type { Knowledge } from '../snapshot/knowledge.js';
 import type { View } from '../snapshot/view.js';
 import { findValues } from './find-values.js';
-import { buildLexicon, type KnownName, type Lexicon, withoutGenericWord } from './lexicon.js';
+import { buildLexicon, type KnownName, type Lexicon } from './lexicon.js';
 import { cueAround, startsSentence } from './name-cues.js';
 import { type Passage, type Reading, readName } from './read-name.js';
 
@@ -47,9 +55,18 @@ export class Extractor {
     const words = wordsOf(text);
     const values = findValues(text, words);
     const isPlace = ({ type }: Identity): boolean => type === 'sector' || type === 'country';
-    const names = this.names(text, { types, casual }, words, values.filter(({ entity }) => !isPlace(entity)));
-    const withinName = new Set(names.flatMap(({ start, end }) => Array.from({ length: end - start }, (_, at) => start + at)));
-    const wanted = values.filter(({ entity, start }) => (!types || types.has(entity.type)) && !(isPlace(entity) && withinName.has(start)));
+    const names = this.names(
+      text,
+      { types, casual },
+      words,
+      values.filter(({ entity }) => !isPlace(entity)),
+    );
+    const withinName = new Set(
+      names.flatMap(({ start, end }) => Array.from({ length: end - start }, (_, at) => start + at)),
+    );
+    const wanted = values.filter(
+      ({ entity, start }) => (!types || types.has(entity.type)) && !(isPlace(entity) && withinName.has(start)),
+    );
     return [
       ...names,
       ...wanted.map(({ start, end, entity }) => ({
@@ -63,14 +80,21 @@ export class Extractor {
   }
 
   /** Only the mentions that depend on the graph: names and ATT&CK ids, outside the spans given. */
-  names(text: string, { types, casual = false }: ExtractionOptions = {}, words: readonly Word[] = wordsOf(text), taken: readonly Span[] = []): Mention[] {
+  names(
+    text: string,
+    { types, casual = false }: ExtractionOptions = {},
+    words: readonly Word[] = wordsOf(text),
+    taken: readonly Span[] = [],
+  ): Mention[] {
     const candidates = this.candidates({ text, words, casual }, taken);
     return confirmed(text, candidates).flatMap(({ phrase, reading }) => {
       const { holdings } = phrase.value;
       const meant = holdersMeant(text, phrase, types);
       if (!meant.length) return [];
       const confidence = CONFIDENCE[reading] / meant.length;
-      return [{ start: phrase.start, end: phrase.end, entities: meant.map(({ entity }) => entity), confidence, holdings }];
+      return [
+        { start: phrase.start, end: phrase.end, entities: meant.map(({ entity }) => entity), confidence, holdings },
+      ];
     });
   }
 
@@ -93,14 +117,18 @@ export class Extractor {
 }
 
 /** The longest phrase that reads as a name, unless it only adds a generic word to a name that ATT&CK holds. */
-function bestOf(passage: Passage, phrases: readonly Phrase<KnownName>[], taken: Span | undefined): Candidate | undefined {
+function bestOf(
+  passage: Passage,
+  phrases: readonly Phrase<KnownName>[],
+  taken: Span | undefined,
+): Candidate | undefined {
   let best: Candidate | undefined;
   for (const phrase of phrases) {
     // `ASP.NET` can be spelt like a domain, and a domain can hold a name; the longer of the two is meant.
     if (taken && taken.start < phrase.end && (taken.start < phrase.start || taken.end > phrase.end)) continue;
     if (best) {
       const longer = passage.text.slice(best.phrase.start, best.phrase.end);
-      const addsGenericWord = withoutGenericWord(longer).length === phrase.end - phrase.start;
+      const addsGenericWord = withoutGenericWord(longer)?.stem.length === phrase.end - phrase.start;
       if (!addsGenericWord || best.phrase.value.established || !phrase.value.established) continue;
     }
     const reading = readName(passage, phrase);
@@ -112,7 +140,11 @@ function bestOf(passage: Passage, phrases: readonly Phrase<KnownName>[], taken: 
 /** A doubtful name stands if the text uses it as a name elsewhere, or lists it beside one. */
 function confirmed(text: string, candidates: readonly Candidate[]): Candidate[] {
   const named = new Set(candidates.filter(({ reading }) => reading !== 'doubtful').map(({ phrase }) => phrase.value));
-  const stands = candidates.map(({ phrase, reading }) => reading !== 'doubtful' || (named.has(phrase.value) && (!startsSentence(text, phrase.start) || phrase.value.established)));
+  const stands = candidates.map(
+    ({ phrase, reading }) =>
+      reading !== 'doubtful' ||
+      (named.has(phrase.value) && (!startsSentence(text, phrase.start) || phrase.value.established)),
+  );
   const listed = (at: number): boolean => {
     const [left, right] = [candidates[at]?.phrase, candidates[at + 1]?.phrase];
     return !!left && !!right && right.start - left.end < 7 && LIST_JOINT.test(text.slice(left.end, right.start));
@@ -125,7 +157,11 @@ function confirmed(text: string, candidates: readonly Candidate[]): Candidate[] 
 }
 
 /** The strongest holders of a name, of the type that the caller or the next word asks for. */
-function holdersMeant(text: string, phrase: Phrase<KnownName>, types: ReadonlySet<EntityType> | undefined): readonly Holding[] {
+function holdersMeant(
+  text: string,
+  phrase: Phrase<KnownName>,
+  types: ReadonlySet<EntityType> | undefined,
+): readonly Holding[] {
   let holdings = phrase.value.holdings;
   if (types) holdings = holdings.filter(({ entity }) => types.has(entity.type));
   if (holdings.length > 1) {

@@ -1,4 +1,13 @@
-import { findCountries, findCves, findObservables, findSectors, ORGANISATIONS, type ValueMention, withoutOverlaps, type Word } from '../../domain/index.js';
+import {
+  findCountries,
+  findCves,
+  findObservables,
+  findSectors,
+  ORGANISATIONS,
+  type ValueMention,
+  withoutOverlaps,
+  type Word,
+} from '../../domain/index.js';
 
 /** After `Ukrainian`, these show that the country is meant rather than its language. */
 const OF_A_COUNTRY = new RegExp(

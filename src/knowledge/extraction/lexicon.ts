@@ -1,5 +1,12 @@
 import { createHash } from 'node:crypto';
-import { type EntityType, isDescriptiveWord, isOrdinaryWord, nameKey, PhraseIndex } from '../../domain/index.js';
+import {
+  type EntityType,
+  isDescriptiveWord,
+  isOrdinaryWord,
+  nameKey,
+  PhraseIndex,
+  withoutGenericWord,
+} from '../../domain/index.js';
 import { type Holding, type NameIndex, Strength } from '../graph/name-index.js';
 import type { Pause } from '../snapshot/view.js';
 
@@ -25,7 +32,6 @@ export interface Lexicon {
 
 /** Other entities' names are phrases of the trade (`Phishing`, `Process Creation`); only their ids count in a text. */
 const NAMED_IN_TEXT: ReadonlySet<EntityType> = new Set(['actor', 'campaign', 'malware', 'cve']);
-const GENERIC_LAST_WORD = /[ _-](?:ransomware|group|team|gang|stealer|rat|loader|backdoor|botnet|trojan|wiper|malware)$/i;
 const NUMBER_OR_MEASURE = /^(?:[\d.]+(?:am|pm|bit|[kmg]b?|x|s)?|[a-z]\d{1,3}|(?:win|sha|md|rc|base|utf)\d+)$/;
 const MALWARE_ENDING = /.{3}(?:rat|bot|stealer|loader|locker|crypt|cryptor|wiper|miner|spy)$/;
 const MAX_NAME_LENGTH = 60;
@@ -38,7 +44,8 @@ export async function buildLexicon(names: NameIndex, pause: Pause): Promise<Lexi
     const known: KnownName = {
       holdings,
       established: holdings.some(({ strength }) => strength < Strength.otherName),
-      attested: MALWARE_ENDING.test(key) || holdings.some(({ entity }) => entity.entries.length > 1 || entity.type === 'actor'),
+      attested:
+        MALWARE_ENDING.test(key) || holdings.some(({ entity }) => entity.entries.length > 1 || entity.type === 'actor'),
       ordinary: isOrdinaryWord(key) || NUMBER_OR_MEASURE.test(key),
       descriptive: isDescriptiveWord(key),
     };
@@ -51,8 +58,8 @@ export async function buildLexicon(names: NameIndex, pause: Pause): Promise<Lexi
     if (!holdings.length) continue;
     add(key, holdings);
     for (const holding of holdings) {
-      const name = holding.name.replace(GENERIC_LAST_WORD, '');
-      if (name === holding.name) continue;
+      const { stem: name, type } = withoutGenericWord(holding.name) ?? {};
+      if (name === undefined || type === 'campaign') continue;
       const shortKey = nameKey(name);
       shortened.set(shortKey, [...(shortened.get(shortKey) ?? []), { ...holding, name }]);
     }
@@ -69,8 +76,4 @@ export async function buildLexicon(names: NameIndex, pause: Pause): Promise<Lexi
 function countsInText({ entity, name, kind }: Holding): boolean {
   if (name.length > MAX_NAME_LENGTH || /^CVE-\d/i.test(name)) return false;
   return kind === 'external_id' || NAMED_IN_TEXT.has(entity.type);
-}
-
-export function withoutGenericWord(name: string): string {
-  return name.replace(GENERIC_LAST_WORD, '');
 }

@@ -10,13 +10,25 @@ export interface Cue {
 }
 
 const FOLLOWERS: readonly (readonly [words: string, type: EntityType, strong: boolean])[] = [
-  ['(?:ransomware|ransom|extortion|hacking|hacker|threat|espionage|APT|activity) (?:group|gang|actors?|crew|operators?|affiliates?)|gang|APT|affiliates', 'actor', true],
+  [
+    '(?:ransomware|ransom|extortion|hacking|hacker|threat|espionage|APT|activity) (?:group|gang|actors?|crew|operators?|affiliates?)|gang|APT|affiliates',
+    'actor',
+    true,
+  ],
   ['group|actors?|hackers|operators|crew', 'actor', false],
-  ['ransomware|(?:banking )?trojan|backdoor|RAT|RaaS|(?:info)?stealer|botnet|rootkit|bootkit|wiper|spyware|exploit kit|web ?shell|implants?|worm|loader|C2 framework', 'malware', true],
+  [
+    'ransomware|(?:banking )?trojan|backdoor|RAT|RaaS|(?:info)?stealer|botnet|rootkit|bootkit|wiper|spyware|exploit kit|web ?shell|implants?|worm|loader|C2 framework',
+    'malware',
+    true,
+  ],
   ['malware|variants?|samples?|payloads?|dropper|downloader|tool|framework|C2|beacons?|infections?', 'malware', false],
 ];
-const FOLLOWER = new RegExp(String.raw`^["'”’]?(?: v?\d[\d.]{0,4})?[ _-](?:${FOLLOWERS.map(([words]) => `(${words})`).join('|')})\b`, 'i');
-const INTRODUCER = /\b(?:known as|tracked as|tracks as|dubbed|a\.?k\.?a\.?|codenamed|(?:malware|group|actor|backdoor|ransomware|trojan|tool|family),? (?:called|named)|attributed to|threat (?:actor|group)|ransomware (?:group|gang|family))[ :]{1,2}["'“‘]?$/i;
+const FOLLOWER = new RegExp(
+  String.raw`^["'”’]?(?: v?\d[\d.]{0,4})?[ _-](?:${FOLLOWERS.map(([words]) => `(${words})`).join('|')})\b`,
+  'i',
+);
+const INTRODUCER =
+  /\b(?:known as|tracked as|tracks as|dubbed|a\.?k\.?a\.?|codenamed|(?:malware|group|actor|backdoor|ransomware|trojan|tool|family),? (?:called|named)|attributed to|threat (?:actor|group)|ransomware (?:group|gang|family))[ :]{1,2}["'“‘]?$/i;
 
 export function cueAround(text: string, { start, end }: Span): Cue | undefined {
   const follower = FOLLOWER.exec(text.slice(end, end + 40));
@@ -36,5 +48,8 @@ export function startsSentence(text: string, start: number): boolean {
 
 /** `Royal Mail`, `Google Play`: one word of a longer proper name, or of a headline. */
 export function besideCapital(text: string, { start, end }: Span): boolean {
-  return /^[ -][\p{Lu}\d]/u.test(text.slice(end, end + 2)) || /\p{Lu}\p{L}*[ -]$/u.test(text.slice(Math.max(0, start - 20), start));
+  return (
+    /^[ -][\p{Lu}\d]/u.test(text.slice(end, end + 2)) ||
+    /\p{Lu}\p{L}*[ -]$/u.test(text.slice(Math.max(0, start - 20), start))
+  );
 }

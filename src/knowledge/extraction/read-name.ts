@@ -31,7 +31,9 @@ export function readName(passage: Passage, phrase: Phrase<KnownName>): Reading |
   if (/\d$/.test(written) && /^\.\d{3}/.test(text.slice(end, end + 4))) return undefined;
   if (strongest?.kind === 'external_id') return readsAsId(written, strongest, casual) ? 'plain' : undefined;
   const parts = passage.words.slice(phrase.first, phrase.last + 1);
-  const capitalised = parts.every((word, at) => CAPITAL.test(text.charAt(word.start)) || (at > 0 && SMALL_WORD.test(word.key)));
+  const capitalised = parts.every(
+    (word, at) => CAPITAL.test(text.charAt(word.start)) || (at > 0 && SMALL_WORD.test(word.key)),
+  );
   if (!known.ordinary && isDistinctive(written, parts, known, capitalised || casual)) return 'plain';
 
   if (known.established && strongest?.entity.type === 'malware' && RUN_AS_A_PROGRAM.test(text.slice(end, end + 10)))
@@ -52,7 +54,8 @@ function isDistinctive(written: string, parts: readonly Word[], known: KnownName
   if (parts.length === 1) {
     if (/\d/.test(written) || /[^ -~]/.test(written)) return written.length > 3 || spelt;
     // A few capitals are an abbreviation of something or other.
-    if (written.length <= 4 && written === written.toUpperCase()) return written.length === 4 && spelt && known.established;
+    if (written.length <= 4 && written === written.toUpperCase())
+      return written.length === 4 && spelt && known.established;
     if (written.length <= 3) return spelt && known.established;
     return capitalised || known.established || (known.attested && written.length > 4);
   }
@@ -65,13 +68,20 @@ function isDistinctive(written: string, parts: readonly Word[], known: KnownName
 }
 
 function spacing(name: string): string {
-  return name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ' ').trim();
+  return name
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .trim();
 }
 
 /** Vendors write `NICKEL` and `BEACON` in capitals, amid a text that is not. */
 function isShouted({ text }: Passage, { start, end, value }: Phrase<KnownName>, written: string): boolean {
-  if (!value.established || !/^[A-Z]{5,}$/.test(written) || !value.holdings.some(({ name }) => name === written)) return false;
-  return !/[A-Z]{2}[ _-]$/.test(text.slice(Math.max(0, start - 3), start)) && !/^[ _-][A-Z]{2}/.test(text.slice(end, end + 3));
+  if (!value.established || !/^[A-Z]{5,}$/.test(written) || !value.holdings.some(({ name }) => name === written))
+    return false;
+  return (
+    !/[A-Z]{2}[ _-]$/.test(text.slice(Math.max(0, start - 3), start)) &&
+    !/^[ _-][A-Z]{2}/.test(text.slice(end, end + 3))
+  );
 }
 
 function supports(cue: Cue, { text, casual }: Passage, phrase: Phrase<KnownName>, capitalised: boolean): boolean {

@@ -30,7 +30,10 @@ export function claimTagsOf(report: Report, entities: readonly ReportedEntity[])
 const MAX_NAMED_IN_ABSTRACT = 6;
 
 /** A report's link and abstract, each from the first copy that has one. */
-export function outlineOf(report: Report, entities: readonly ReportedEntity[]): { url: string | undefined; abstract: string } {
+export function outlineOf(
+  report: Report,
+  entities: readonly ReportedEntity[],
+): { url: string | undefined; abstract: string } {
   let { url, abstract } = report.copy.readDetails();
   for (const { copy } of report.others) {
     if (url && abstract) break;

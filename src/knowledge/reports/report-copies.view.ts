@@ -38,13 +38,19 @@ export const REPORT_COPIES: View<ReportCopies> = {
     for await (const page of repository.added([...changed.keys()], since)) {
       for (const copy of copiesIn(page)) changed.get(copy.partId)?.set(copy.uuid, copy);
     }
-    return { version: knowledge.version, changedIn: new Map(parts.map(({ id, changedIn }) => [id, changedIn])), byPart: new Map([...byPart, ...changed]) };
+    return {
+      version: knowledge.version,
+      changedIn: new Map(parts.map(({ id, changedIn }) => [id, changedIn])),
+      byPart: new Map([...byPart, ...changed]),
+    };
   },
 };
 
 function copiesIn(page: readonly (StoredRow & Omit<ReportRow, 'text'>)[]): ReportCopy[] {
   const aligned = (length: number): number => (length + 3) & ~3;
-  const sizes = page.map(({ terms, details }) => Buffer.byteLength(terms, 'base64') + aligned(Buffer.byteLength(details)));
+  const sizes = page.map(
+    ({ terms, details }) => Buffer.byteLength(terms, 'base64') + aligned(Buffer.byteLength(details)),
+  );
   const bytes = Buffer.from(new ArrayBuffer(sizes.reduce((sum, size) => sum + size, 0)));
   let end = 0;
   return page.map(({ part_id, key, tlp, card, terms, details }) => {

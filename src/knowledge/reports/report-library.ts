@@ -1,4 +1,12 @@
-import { compareText, type Identity, isObservableType, readCountry, readCve, readSector, splitId, termCode, toScore } from '../../domain/index.js';
+import {
+  compareText,
+  type Identity,
+  isObservableType,
+  splitId,
+  termCode,
+  toScore,
+  VOCABULARIES,
+} from '../../domain/index.js';
 import type { Graph } from '../graph/graph.js';
 import { GRAPH } from '../graph/graph.view.js';
 import type { Reference } from '../graph/records.js';
@@ -12,7 +20,6 @@ import { NO_POSTINGS, type Postings, prominenceIn } from './term-index.js';
 
 const SOURCE_CONFIDENCE = 0.9;
 const VALUE_CONFIDENCE = { cve: 1, other: 0.8 };
-const VOCABULARIES: Partial<Record<string, (name: string) => Identity | undefined>> = { cve: readCve, sector: readSector, country: readCountry };
 
 /** The reports of one snapshot, tied to its entities. */
 export class ReportLibrary {
@@ -66,7 +73,9 @@ export class ReportLibrary {
       return reports;
     }
     // Two terms may share a code, and a URL is also indexed under its host.
-    return reports.filter((report) => copiesOf(report).some(({ copy }) => copy.readDetails().observables.includes(entityId)));
+    return reports.filter((report) =>
+      copiesOf(report).some(({ copy }) => copy.readDetails().observables.includes(entityId)),
+    );
   }
 
   /** A report's entities, the most prominent first. Observables are not among them. */
@@ -85,7 +94,9 @@ export class ReportLibrary {
 
   postingsOf(entityId: string): Postings {
     const isObservable = isObservableType(entityId.slice(0, entityId.indexOf('--')));
-    return isObservable ? this.shelf.terms.postings(termCode(entityId)) : (this.postingsByEntity.get(entityId) ?? NO_POSTINGS);
+    return isObservable
+      ? this.shelf.terms.postings(termCode(entityId))
+      : (this.postingsByEntity.get(entityId) ?? NO_POSTINGS);
   }
 
   private tiesOf(report: Report): ReportedEntity[] {
@@ -96,35 +107,53 @@ export class ReportLibrary {
       if (earlier && earlier.prominence >= prominence && earlier.confidence >= confidence) return;
       const highest = Math.max(prominence, earlier?.prominence ?? 0);
       const basis = highest === Prominence.title ? 'title' : bySource ? 'source' : 'text';
-      ties.set(entity.id, this.shared({ entity, basis, prominence: highest, confidence: toScore(Math.max(confidence, earlier?.confidence ?? 0)) }));
+      ties.set(
+        entity.id,
+        this.shared({
+          entity,
+          basis,
+          prominence: highest,
+          confidence: toScore(Math.max(confidence, earlier?.confidence ?? 0)),
+        }),
+      );
     };
     for (const { copy } of copiesOf(report)) {
-      for (const { id, prominence, confidence } of this.names.byCopy.get(copy) ?? []) tie(this.graph.entity(id), prominence, confidence);
+      for (const { id, prominence, confidence } of this.names.byCopy.get(copy) ?? [])
+        tie(this.graph.entity(id), prominence, confidence);
       for (const id of copy.card.topics?.split(' ') ?? []) {
         const prominence = prominenceIn(this.shelf.terms.postings(termCode(id)), report.position) ?? Prominence.stated;
         tie(this.valueOf(id), prominence, id.startsWith('cve') ? VALUE_CONFIDENCE.cve : VALUE_CONFIDENCE.other);
       }
-      for (const reference of copy.card.about ?? []) tie(this.referredTo(reference), Prominence.repeated, SOURCE_CONFIDENCE, true);
+      for (const reference of copy.card.about ?? [])
+        tie(this.referredTo(reference), Prominence.repeated, SOURCE_CONFIDENCE, true);
     }
-    return [...ties.values()].sort((a, b) => b.prominence - a.prominence || b.confidence - a.confidence || compareText(a.entity.id, b.entity.id));
+    return [...ties.values()].sort(
+      (a, b) => b.prominence - a.prominence || b.confidence - a.confidence || compareText(a.entity.id, b.entity.id),
+    );
   }
 
   private shared(tie: ReportedEntity): ReportedEntity {
     const made = this.ties.get(tie.entity.id) ?? [];
-    const same = made.find(({ basis, prominence, confidence }) => basis === tie.basis && prominence === tie.prominence && confidence === tie.confidence);
+    const same = made.find(
+      ({ basis, prominence, confidence }) =>
+        basis === tie.basis && prominence === tie.prominence && confidence === tie.confidence,
+    );
     if (!same) this.ties.set(tie.entity.id, [...made, tie]);
     return same ?? tie;
   }
 
   private valueOf(id: string): Identity | undefined {
     const known = this.graph.entity(id) ?? this.ties.get(id)?.[0]?.entity;
-    const { type = '', slug = '' } = splitId(id) ?? {};
-    return known ?? VOCABULARIES[type]?.(type === 'cve' ? `CVE-${slug}` : slug);
+    const parts = known ? undefined : splitId(id);
+    return parts ? VOCABULARIES[parts.type]?.(parts.type === 'cve' ? `CVE-${parts.slug}` : parts.slug) : known;
   }
 
   private referredTo(reference: Reference): Identity | undefined {
     if ('key' in reference) return this.graph.entityOfKey(reference.key);
-    return VOCABULARIES[reference.type]?.(reference.name) ?? this.graph.names.entityNamed(reference.name, new Set([reference.type]));
+    return (
+      VOCABULARIES[reference.type]?.(reference.name) ??
+      this.graph.names.entityNamed(reference.name, new Set([reference.type]))
+    );
   }
 }
 
@@ -132,7 +161,8 @@ export const REPORT_LIBRARY: View<ReportLibrary> = {
   name: 'reports',
   tables: [],
   uses: [REPORT_SHELF, REPORT_NAMES, GRAPH],
-  build: ({ knowledge, pause }) => ReportLibrary.of(knowledge.view(REPORT_SHELF), knowledge.view(REPORT_NAMES), knowledge.view(GRAPH), pause),
+  build: ({ knowledge, pause }) =>
+    ReportLibrary.of(knowledge.view(REPORT_SHELF), knowledge.view(REPORT_NAMES), knowledge.view(GRAPH), pause),
 };
 
 export function libraryOf({ knowledge }: { readonly knowledge: Knowledge }): ReportLibrary {

@@ -78,7 +78,9 @@ class NameReader {
       }
     }
     if (!found.size) return NONE;
-    return [...found].map(([id, { times, confidence }]) => this.naming(id, confidence, prominenceOf(times, words.length)));
+    return [...found].map(([id, { times, confidence }]) =>
+      this.naming(id, confidence, prominenceOf(times, words.length)),
+    );
   }
 
   private naming(id: string, confidence: number, prominence: number): Naming {

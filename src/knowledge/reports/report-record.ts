@@ -1,5 +1,14 @@
 import { hash } from 'node:crypto';
-import { abridge, compareText, isObservableType, nameKey, type Span, type Tlp, type ValueMention, wordsOf } from '../../domain/index.js';
+import {
+  abridge,
+  compareText,
+  isObservableType,
+  nameKey,
+  type Span,
+  type Tlp,
+  type ValueMention,
+  wordsOf,
+} from '../../domain/index.js';
 import { findValues } from '../extraction/find-values.js';
 import type { Reference } from '../graph/records.js';
 import type { RecordTable, SourceRecord } from '../store/record-table.js';
@@ -90,7 +99,10 @@ export function reportRecord(input: ReportInput): SourceRecord<ReportRow> {
   const title = abridge(printable(input.title), MAX_TITLE_LENGTH);
   const url = webAddress(input.url);
   const summary = input.summary?.trim() ?? '';
-  const abstract = abridge(printable((summary || (input.body ?? '')).slice(0, 8 * MAX_ABSTRACT_LENGTH)), MAX_ABSTRACT_LENGTH);
+  const abstract = abridge(
+    printable((summary || (input.body ?? '')).slice(0, 8 * MAX_ABSTRACT_LENGTH)),
+    MAX_ABSTRACT_LENGTH,
+  );
   const passages = [input.keywords?.join(', '), summary, input.body].filter(Boolean);
   const text = `${title}\n\n${printable(passages.join('\n\n').slice(0, MAX_REPORT_LENGTH))}`;
   const words = wordsOf(text);
@@ -114,7 +126,12 @@ export function reportRecord(input: ReportInput): SourceRecord<ReportRow> {
   return {
     table: REPORTS,
     key: uuidOf(input.uuid ?? `${address ?? `${titleKey} ${publishedAt ?? ''}`} ${input.key ?? ''}`),
-    row: { card, details: JSON.stringify(details), text: blanked(text, observables), terms: packTerms(title, words, values) },
+    row: {
+      card,
+      details: JSON.stringify(details),
+      text: blanked(text, observables),
+      terms: packTerms(title, words, values),
+    },
     revision: input.revision,
     tlp: input.tlp,
   };

@@ -43,7 +43,10 @@ export const REPORT_SHELF: View<ReportShelf> = {
       datedCount: reports.findLastIndex(({ day }) => day !== undefined) + 1,
       byUuid,
       terms: await TermIndex.of(reports, pause),
-      windowDays: Int32Array.from(reports, ({ day, copy: { card } }) => day ?? (card.existedAt ? dayOf(card.existedAt) : ANY_DAY)),
+      windowDays: Int32Array.from(
+        reports,
+        ({ day, copy: { card } }) => day ?? (card.existedAt ? dayOf(card.existedAt) : ANY_DAY),
+      ),
       titleLengths: Uint16Array.from(reports, ({ title }) => title.length),
     };
   },

@@ -1,4 +1,13 @@
-import { hostOf, isStopWord, type Observable, stemOf, termCode, titleCode, type ValueMention, type Word } from '../../domain/index.js';
+import {
+  hostOf,
+  isStopWord,
+  type Observable,
+  stemOf,
+  termCode,
+  titleCode,
+  type ValueMention,
+  type Word,
+} from '../../domain/index.js';
 
 /** How much a report makes of a term. It takes the place of the two lowest bits of the term's code. */
 export const Prominence = { passing: 0, stated: 1, repeated: 2, title: 3 } as const;

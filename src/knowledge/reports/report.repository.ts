@@ -27,7 +27,18 @@ export class ReportRepository {
     yield* this.read(partIds, ['text'], `from_version > ${since} AND octet_length(text) > ${LONG_TEXT}`, 50);
   }
 
-  private read<Column extends keyof ReportRow>(partIds: readonly number[], columns: Column[], where: string, pageSize: number): Pages<Column> {
-    return readRecords(this.database, REPORTS, { version: this.version, partIds, columns, where, pageSize }) as Pages<Column>;
+  private read<Column extends keyof ReportRow>(
+    partIds: readonly number[],
+    columns: Column[],
+    where: string,
+    pageSize: number,
+  ): Pages<Column> {
+    return readRecords(this.database, REPORTS, {
+      version: this.version,
+      partIds,
+      columns,
+      where,
+      pageSize,
+    }) as Pages<Column>;
   }
 }

@@ -79,7 +79,11 @@ export class TermIndex {
   }
 }
 
-async function eachReport(reports: readonly Report[], pause: Pause, visit: (terms: Uint32Array, position: number) => void): Promise<void> {
+async function eachReport(
+  reports: readonly Report[],
+  pause: Pause,
+  visit: (terms: Uint32Array, position: number) => void,
+): Promise<void> {
   for (const report of reports) {
     visit(termsOf(report), report.position);
     if (report.position % 64 === 0) await pause();
@@ -89,7 +93,9 @@ async function eachReport(reports: readonly Report[], pause: Pause, visit: (term
 /** The terms of all copies, each once and at its most prominent. */
 function termsOf({ copy, others }: Report): Uint32Array {
   if (!others.length) return copy.terms;
-  const sorted = Uint32Array.from([copy, ...others.map((other) => other.copy)].flatMap(({ terms }) => [...terms])).sort();
+  const sorted = Uint32Array.from(
+    [copy, ...others.map((other) => other.copy)].flatMap(({ terms }) => [...terms]),
+  ).sort();
   return sorted.filter((term, at) => term >>> 2 !== (sorted[at + 1] ?? -1) >>> 2 || at === sorted.length - 1);
 }
 

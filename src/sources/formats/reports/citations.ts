@@ -12,7 +12,10 @@ export interface CitedWork {
 
 const MONTH = '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\\.?';
 /** `Author. (2019, May 7). Title.`, and ICS's `Author 2019, May 07 Title`. */
-const DATE_IN_BRACKETS = new RegExp(String.raw`\((?:n\.?d\.?|(?:(${MONTH}),? (?:(\d\d?),? )?)?((?:19|20)\d\d)?(?:[,.]? ?(${MONTH}),? ?(\d\d?)?[^()]{0,12})?)\)[.,]?(?: |$)`, 'i');
+const DATE_IN_BRACKETS = new RegExp(
+  String.raw`\((?:n\.?d\.?|(?:(${MONTH}),? (?:(\d\d?),? )?)?((?:19|20)\d\d)?(?:[,.]? ?(${MONTH}),? ?(\d\d?)?[^()]{0,12})?)\)[.,]?(?: |$)`,
+  'i',
+);
 const BARE_DATE = new RegExp(String.raw`(?:^| )((?:19|20)\d\d)(?:, (${MONTH})(?: (\d\d?))?)? +`);
 const RETRIEVED = /[. ]*\bRetrieved\b\.? ?(.{0,20})/;
 const MAX_CITATION_LENGTH = 1000;
@@ -27,7 +30,9 @@ export function readCitation(description: string | undefined): CitedWork {
   const stated = bracketed ?? BARE_DATE.exec(text);
   if (!stated) {
     const [first, second] = text.split(/ {3,}/);
-    return second === undefined ? { title: tidy(text), retrievedAt } : { author: tidy(first), title: tidy(second), retrievedAt };
+    return second === undefined
+      ? { title: tidy(text), retrievedAt }
+      : { author: tidy(first), title: tidy(second), retrievedAt };
   }
   const [year, month, day] = bracketed ? [stated[3], stated[4] ?? stated[1], stated[5] ?? stated[2]] : stated.slice(1);
   return {
@@ -53,7 +58,9 @@ export function citedReports(objects: readonly JsonObject[]): SourceRecord[] {
   const keys = new Map<string, string>();
   const works = new Map<string, { cited: Cited; about: Set<string> }>();
   for (const object of objects) {
-    const subjects = (object.type === 'relationship' ? [object.source_ref, object.target_ref] : [object.id]).flatMap((id) => asText(id) ?? []);
+    const subjects = (object.type === 'relationship' ? [object.source_ref, object.target_ref] : [object.id]).flatMap(
+      (id) => asText(id) ?? [],
+    );
     for (const reference of asObjects(object.external_references)) {
       const [url, description] = [asText(reference.url), asText(reference.description)];
       if (url === undefined || description === undefined || reference.external_id !== undefined) continue;
@@ -84,7 +91,8 @@ export function citedReports(objects: readonly JsonObject[]): SourceRecord[] {
 /** One work is cited in several wordings; the choice among them must not depend on the order of the bundle. */
 function isFuller(one: Cited, other: Cited): boolean {
   if (one.description === other.description) return one.url < other.url;
-  const form = ({ description }: Cited): number => Number(/\(\d{4}/.test(description)) + Number(/\(\d{4}, \w+ \d/.test(description));
+  const form = ({ description }: Cited): number =>
+    Number(/\(\d{4}/.test(description)) + Number(/\(\d{4}, \w+ \d/.test(description));
   return form(one) === form(other) ? one.description < other.description : form(one) > form(other);
 }
 

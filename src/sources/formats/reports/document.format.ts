@@ -13,7 +13,8 @@ const LIST_LINES = 3;
 /** An operator's own Markdown, HTML and text files, one report each. */
 export const documentFormat: Format = {
   name: 'report',
-  recognises: ({ name, head }) => DOCUMENT_NAME.test(name) && !head.includes('\0') && (isHtml(head) || isProse(head, MARKDOWN_NAME.test(name))),
+  recognises: ({ name, head }) =>
+    DOCUMENT_NAME.test(name) && !head.includes('\0') && (isHtml(head) || isProse(head, MARKDOWN_NAME.test(name))),
   async parse(file, context) {
     if (COMPANION_NAME.test(file.name)) return [];
     return [{ name: file.name, mode: 'member', rows: [await documentReport(file, context)] }];
@@ -24,7 +25,8 @@ export async function documentReport(file: InputFile, context: ParseContext): Pr
   const report = readDocument(file.name, await file.text());
   const length = report.body?.trim().length ?? 0;
   if (length === 0 && !report.summary) throw new UnreadableInput('The document has no text');
-  if (length > MAX_REPORT_LENGTH) context.warn(`Only the first ${MAX_REPORT_LENGTH.toLocaleString('en')} characters are searched`);
+  if (length > MAX_REPORT_LENGTH)
+    context.warn(`Only the first ${MAX_REPORT_LENGTH.toLocaleString('en')} characters are searched`);
   return reportRecord(report);
 }
 
@@ -35,7 +37,11 @@ function isProse(head: string, isMarkdown: boolean): boolean {
   const words = lines.join(' ').match(/(?<!\S)\p{L}+[,.:]?(?!\S)|\p{sc=Han}/gu)?.length ?? 0;
   if (isMarkdown) return words > 0 && listed <= lines.length / 2;
   const isTable = lines.length > 1 && lines.every((line) => /\S[,;\t]\S/.test(line));
-  return !isTable && listed < Math.min(LIST_LINES, lines.length / 3) && words >= (lines.length > 1 || head.startsWith('#') ? 8 : 15);
+  return (
+    !isTable &&
+    listed < Math.min(LIST_LINES, lines.length / 3) &&
+    words >= (lines.length > 1 || head.startsWith('#') ? 8 : 15)
+  );
 }
 
 /** A value alone on its line, but for a bullet, a label or a remark. */

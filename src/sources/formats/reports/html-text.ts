@@ -1,6 +1,20 @@
 import { compile } from 'html-to-text';
 
-const SKIPPED = ['img', 'script', 'style', 'nav', 'footer', 'aside', 'form', 'button', 'svg', 'iframe', 'noscript', 'template', 'title'];
+const SKIPPED = [
+  'img',
+  'script',
+  'style',
+  'nav',
+  'footer',
+  'aside',
+  'form',
+  'button',
+  'svg',
+  'iframe',
+  'noscript',
+  'template',
+  'title',
+];
 const BLOCKS = ['h1', 'h2', 'h3', 'h4', 'h5', 'h6', 'blockquote', 'ul', 'ol', 'li', 'tr', 'td', 'th', 'dt', 'dd', 'hr'];
 
 /** The words that a reader of some HTML sees. */
@@ -10,7 +24,11 @@ export const htmlText: (html: string) => string = compile({
   selectors: [
     { selector: 'a', format: 'inline' },
     ...SKIPPED.map((selector) => ({ selector, format: 'skip' })),
-    ...BLOCKS.map((selector) => ({ selector, format: 'block', options: { leadingLineBreaks: 2, trailingLineBreaks: 2 } })),
+    ...BLOCKS.map((selector) => ({
+      selector,
+      format: 'block',
+      options: { leadingLineBreaks: 2, trailingLineBreaks: 2 },
+    })),
   ],
 });
 

@@ -13,7 +13,10 @@ const BLOG_FOOTER = /\s*The post .{1,400} appeared first on .{1,200}$/s;
 /** RSS 0.9 to 2.0, and Atom. */
 export const newsFeedFormat: Format = {
   name: 'rss',
-  recognises: ({ head }) => /^\s*</.test(head) && FEED_ELEMENT.test(head.slice(0, 4000)) && !/<html[\s>]/i.test(head.slice(0, head.search(FEED_ELEMENT))),
+  recognises: ({ head }) =>
+    /^\s*</.test(head) &&
+    FEED_ELEMENT.test(head.slice(0, 4000)) &&
+    !/<html[\s>]/i.test(head.slice(0, head.search(FEED_ELEMENT))),
   async parse(file) {
     const feed = await readFeed(file);
     const publisher = plainText(valueOf(feed.title)).trim() || undefined;
@@ -24,7 +27,10 @@ export const newsFeedFormat: Format = {
         publisher,
         name: `feed ${site ?? publisher ?? file.name}`,
         mode: 'window',
-        licence: plainText(valueOf(feed.copyright ?? feed.rights)).trim().slice(0, 200) || undefined,
+        licence:
+          plainText(valueOf(feed.copyright ?? feed.rights))
+            .trim()
+            .slice(0, 200) || undefined,
         rows: asObjects(feed.items ?? feed.entries).map((item) => articleOf(item, publisher, site)),
       },
     ];
@@ -59,7 +65,9 @@ function articleOf(item: JsonObject, publisher: string | undefined, site: string
   if (!title.trim()) return { skipped: 'An item has neither title nor text', malformed: true, example: guid };
 
   const link = linkOf(item) ?? (/^https?:/.test(guid ?? '') ? guid : undefined);
-  const dates = [item.pubDate, item.published, ...asTexts(core?.dates), item.updated].map((date) => readWrittenDate(asText(date)));
+  const dates = [item.pubDate, item.published, ...asTexts(core?.dates), item.updated].map((date) =>
+    readWrittenDate(asText(date)),
+  );
   const changedAt = dates.findLast(Boolean);
   return reportRecord({
     kind: 'article',
@@ -68,7 +76,9 @@ function articleOf(item: JsonObject, publisher: string | undefined, site: string
     url: link && (URL.canParse(link) ? link : URL.parse(link, site)?.href),
     publishedAt: dates.find(Boolean),
     publisher,
-    author: [...asTexts(core?.creators), ...asObjects(item.authors).flatMap(({ name }) => asText(name) ?? [])].join(', '),
+    author: [...asTexts(core?.creators), ...asObjects(item.authors).flatMap(({ name }) => asText(name) ?? [])].join(
+      ', ',
+    ),
     summary,
     body,
     keywords: asObjects(item.categories).flatMap(({ name, term }) => asText(name ?? term) ?? []),

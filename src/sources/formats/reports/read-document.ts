@@ -26,24 +26,37 @@ export function readDocument(fileName: string, whole: string): ReportInput {
   const source = whole.slice(0, 8 * MAX_REPORT_LENGTH).replace(/\r\n?/g, '\n');
   const contents = isHtml(source) ? readHtml(source) : readMarkdown(source);
   const fields = new Map(contents.fields);
-  const field = (...names: string[]): string | undefined => names.map((name) => asTexts(fields.get(name)).join(', ')).find(Boolean);
+  const field = (...names: string[]): string | undefined =>
+    names.map((name) => asTexts(fields.get(name)).join(', ')).find(Boolean);
 
   const lines = contents.text.trim().split('\n');
   const opening = lines.splice(0, HEADER_LINES).map((line) => line.trim());
   const prose = opening.filter((line) => {
-    const [, name = '', value = /\d{4}$|^\d{4}.{6}$/.test(line) && line.length < 32 && readWrittenDate(line) ? line : undefined] = HEADER_LINE.exec(line) ?? [];
+    const [
+      ,
+      name = '',
+      value = /\d{4}$|^\d{4}.{6}$/.test(line) && line.length < 32 && readWrittenDate(line) ? line : undefined,
+    ] = HEADER_LINE.exec(line) ?? [];
     const key = name.toLowerCase() || 'date';
     if (value !== undefined && !fields.has(key)) fields.set(key, value);
     return value === undefined && (line === '' || line.replace(TLP_MARK, '') !== '');
   });
   const firstLine = prose.find(Boolean) ?? '';
-  const heading = firstLine.length <= MAX_TITLE_LENGTH && (lines.length > 0 || prose.filter(Boolean).length > 1) ? firstLine : '';
+  const heading =
+    firstLine.length <= MAX_TITLE_LENGTH && (lines.length > 0 || prose.filter(Boolean).length > 1) ? firstLine : '';
   const stated = field('og:title', 'title', 'subject');
   const title = heading && (stated === undefined || stated.startsWith(heading)) ? heading : stated;
   if (title === heading) prose.splice(prose.indexOf(heading), 1);
 
-  const marks = [field('tlp') ?? '', ...(`${title ?? ''}\n${contents.text.slice(0, 1000)}\n${contents.text.slice(-200)}`.match(TLP_MARK) ?? [])];
-  const dates = [field('article:published_time', 'date', 'published', 'datepublished', 'dc.date', 'time'), heading, fileName];
+  const marks = [
+    field('tlp') ?? '',
+    ...(`${title ?? ''}\n${contents.text.slice(0, 1000)}\n${contents.text.slice(-200)}`.match(TLP_MARK) ?? []),
+  ];
+  const dates = [
+    field('article:published_time', 'date', 'published', 'datepublished', 'dc.date', 'time'),
+    heading,
+    fileName,
+  ];
   return {
     kind: 'report',
     key: fileName,
@@ -66,7 +79,10 @@ function readMarkdown(source: string): Contents {
     .slice(fields ? frontMatter[0].length : 0)
     .replace(/!?\[([^[\]\n]{0,300})\]\((?!\.\))[^\s()]{1,2000}\)/g, '$1')
     .replace(/^ {0,3}(?:#{1,6} |> ?|```.*|[-=*_]{3,} *$)/gm, '')
-    .replace(/(?<![\w*])\*{1,3}(?=\w)|(?<=[\w.:])\*{1,3}(?![\w*])|`|<\/?(?:p|br|b|i|em|strong|div|span|a|img|script|style)(?: [^<>]{0,500})?\/?>/g, '');
+    .replace(
+      /(?<![\w*])\*{1,3}(?=\w)|(?<=[\w.:])\*{1,3}(?![\w*])|`|<\/?(?:p|br|b|i|em|strong|div|span|a|img|script|style)(?: [^<>]{0,500})?\/?>/g,
+      '',
+    );
   return { fields: new Map(Object.entries(fields ?? {}).map(([name, value]) => [name.toLowerCase(), value])), text };
 }
 
@@ -84,7 +100,8 @@ function readHtml(source: string): Contents {
   const title = /<title[^<>]{0,200}>([^<]{1,1000})/i.exec(source)?.[1];
   if (title) fields.set('title', htmlText(title));
   for (const [tag, element = ''] of source.matchAll(/<(meta|link|time)\s[^<>]{1,2000}>/gi)) {
-    const attribute = (names: string): string | undefined => new RegExp(String.raw`\s(?:${names})\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))`, 'i').exec(tag)?.slice(1).join('');
+    const attribute = (names: string): string | undefined =>
+      new RegExp(String.raw`\s(?:${names})\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))`, 'i').exec(tag)?.slice(1).join('');
     const name = (attribute('name|property|itemprop|rel') ?? element).toLowerCase();
     const value = asText(attribute('content|href|datetime'));
     if (value !== undefined && !fields.has(name)) fields.set(name, htmlText(value));

@@ -26,12 +26,18 @@ function indexFormat(index: ReportIndex): Format {
     async parse(file) {
       const rows = isJson(file.head) ? await jsonRows(file) : tableRows(await file.text(), index);
       const order = rows.map((row) => provenOrder(row.get('date') ?? '')).find(Boolean) ?? index.dateOrder;
-      return [{ source: index.source, name: 'index', mode: 'snapshot', rows: rows.map((row) => listingOf(row, order)) }];
+      return [
+        { source: index.source, name: 'index', mode: 'snapshot', rows: rows.map((row) => listingOf(row, order)) },
+      ];
     },
   };
 }
 
-export const aptNotesFormat = indexFormat({ source: 'aptnotes', headings: ['title', 'source', 'link', 'filename'], dateOrder: 'month first' });
+export const aptNotesFormat = indexFormat({
+  source: 'aptnotes',
+  headings: ['title', 'source', 'link', 'filename'],
+  dateOrder: 'month first',
+});
 export const secAiLabFormat = indexFormat({ source: 'secai-lab', headings: ['date', 'filename', 'downloadurl'] });
 
 function isJson(head: string): boolean {
@@ -39,13 +45,24 @@ function isJson(head: string): boolean {
 }
 
 function hasKeys(head: string, { headings }: ReportIndex): boolean {
-  const keys = new Set(head.slice(0, 4000).match(/"[\w -]{1,20}"(?=\s*:)/g)?.map(nameKey));
+  const keys = new Set(
+    head
+      .slice(0, 4000)
+      .match(/"[\w -]{1,20}"(?=\s*:)/g)
+      ?.map(nameKey),
+  );
   return headings.every((heading) => keys.has(heading));
 }
 
 async function jsonRows(file: InputFile): Promise<Row[]> {
   return asObjects(await file.json()).map(
-    (object) => new Map(Object.entries(object).map(([key, value]) => [nameKey(key), typeof value === 'number' ? String(value) : asText(value)])),
+    (object) =>
+      new Map(
+        Object.entries(object).map(([key, value]) => [
+          nameKey(key),
+          typeof value === 'number' ? String(value) : asText(value),
+        ]),
+      ),
   );
 }
 
@@ -71,7 +88,10 @@ function tableRows(text: string, index: ReportIndex): Row[] {
   const unclosed = errors.find(({ code }) => code === 'MissingQuotes');
   if (unclosed) throw new UnreadableInput(`A quotation mark in row ${(unclosed.row ?? 0) + 1} is never closed`);
   const [keys = [], ...rows] = data.map((cells, position) => (position === 0 ? cells.map(nameKey) : cells));
-  const isCutOff = !table.endsWith('\n') && (rows.at(-1)?.length ?? Infinity) < keys.findLastIndex(Boolean) && rows.at(-1)?.length !== rows.at(-2)?.length;
+  const isCutOff =
+    !table.endsWith('\n') &&
+    (rows.at(-1)?.length ?? Infinity) < keys.findLastIndex(Boolean) &&
+    rows.at(-1)?.length !== rows.at(-2)?.length;
   if (isCutOff) throw new UnreadableInput('The file is cut off in its last row');
   return rows
     .filter((cells) => nameKey(cells[0] ?? '') !== keys[0] || nameKey(cells[1] ?? '') !== keys[1])
@@ -82,10 +102,15 @@ function listingOf(row: Row, order: DateOrder | undefined): ParsedRow {
   const [written, year, url] = [row.get('date'), row.get('year'), row.get('link') ?? row.get('downloadurl')];
   const fileTitle = titleOfFile(row.get('filename') ?? '');
   const title = row.get('title') ?? fileTitle;
-  if (!title || !(url ?? written)) return { skipped: 'A row has no title, or neither link nor date', malformed: true, example: url ?? title };
+  if (!title || !(url ?? written))
+    return { skipped: 'A row has no title, or neither link nor date', malformed: true, example: url ?? title };
   const publishedAt = written === undefined ? year && calendarDay(Number(year), 1, 1) : readWrittenDate(written, order);
   if (written !== undefined && !publishedAt) {
-    return { skipped: 'A date is unreadable, or its day and month could be either way round; write YYYY-MM-DD', malformed: true, example: written };
+    return {
+      skipped: 'A date is unreadable, or its day and month could be either way round; write YYYY-MM-DD',
+      malformed: true,
+      example: written,
+    };
   }
   // The collections file a report in a folder named for its subject, which its own name often leaves out.
   const subject = /\/\d{4}\.\d\d\.\d\d[._]([\w.-]+)\/[^/]+$/.exec(url ?? '')?.[1]?.replace(/[._]/g, ' ');
@@ -96,6 +121,8 @@ function listingOf(row: Row, order: DateOrder | undefined): ParsedRow {
 /** A file's name as a title: `_ ` is where a colon stood, and ` _ ` a bar before the site's name. */
 function titleOfFile(name: string): string {
   const bare = name.replace(/\.pdf$/i, '').replace(/\([\w-]{0,12}\d\d\)$/, '');
-  const spaced = bare.includes(' ') ? bare.replace(/ _ [^_]{1,50}$/, '').replace(/(?<=\S)_ /g, ': ') : bare.replace(/(?<=[a-z])-|-(?=[a-z])/g, ' ');
+  const spaced = bare.includes(' ')
+    ? bare.replace(/ _ [^_]{1,50}$/, '').replace(/(?<=\S)_ /g, ': ')
+    : bare.replace(/(?<=[a-z])-|-(?=[a-z])/g, ' ');
   return spaced.replaceAll('_', ' ').trim();
 }

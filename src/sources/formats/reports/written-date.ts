@@ -29,7 +29,8 @@ export function provenOrder(text: string): DateOrder | undefined {
 /** A date as feeds and people write it, in ISO 8601. 01/02/2026 is read only when the order is known. */
 export function readWrittenDate(written: string | undefined, order?: DateOrder): string | undefined {
   const text = written?.trim() ?? '';
-  const exact = asTime(text) ?? (ZONED_TIME.test(text) && /[a-z]{3} /i.test(text) ? new Date(text).toJSON() : undefined);
+  const exact =
+    asTime(text) ?? (ZONED_TIME.test(text) && /[a-z]{3} /i.test(text) ? new Date(text).toJSON() : undefined);
   if (exact) return exact;
   let parts = YEAR_LAST.exec(text);
   if (parts) {
@@ -38,7 +39,9 @@ export function readWrittenDate(written: string | undefined, order?: DateOrder):
     return known && (known === 'day first' ? calendarDay(year, second, first) : calendarDay(year, first, second));
   }
   if ((parts = YEAR_FIRST.exec(text))) return calendarDay(Number(parts[1]), Number(parts[2]), Number(parts[3]));
-  if ((parts = DAY_THEN_MONTH.exec(text))) return calendarDay(Number(parts[3]), monthNumber(parts[2] ?? ''), Number(parts[1]));
-  if ((parts = MONTH_THEN_DAY.exec(text))) return calendarDay(Number(parts[3]), monthNumber(parts[1] ?? ''), Number(parts[2]));
+  if ((parts = DAY_THEN_MONTH.exec(text)))
+    return calendarDay(Number(parts[3]), monthNumber(parts[2] ?? ''), Number(parts[1]));
+  if ((parts = MONTH_THEN_DAY.exec(text)))
+    return calendarDay(Number(parts[3]), monthNumber(parts[1] ?? ''), Number(parts[2]));
   return undefined;
 }
