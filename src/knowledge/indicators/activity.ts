@@ -1,0 +1,77 @@
+import { compareText, type Day, type ObservableType } from '../../domain/index.js';
+import type { Part } from '../store/source.js';
+import { type Lifetimes, listingEvidenceId } from './listing.js';
+import type { Tally } from './tallies.js';
+
+export interface ActivitySample {
+  readonly evidenceId: string;
+  readonly source: string;
+  readonly day: Day | undefined;
+}
+
+export interface DayCount {
+  readonly day: Day;
+  readonly type: ObservableType;
+  readonly count: number;
+}
+
+const MAX_SAMPLES = 5;
+
+/** How much is listed for one entity, family or event. It counts listings, but not withdrawn or context-only ones. */
+export class Activity {
+  readonly total: number;
+  /** Listings with no date of their own. They show no activity on any day, so they are not in `days`. */
+  readonly undated: number;
+  /** Newest first. */
+  readonly days: readonly DayCount[];
+  readonly sources: readonly string[];
+  /** A few of the newest listings. */
+  readonly samples: readonly ActivitySample[];
+
+  constructor(tallies: readonly (readonly [Tally, Part])[]) {
+    const counted = tallies
+      .filter(([{ count }]) => count > 0)
+      .sort(
+        ([a, partOfA], [b, partOfB]) =>
+          (b.day ?? 0) - (a.day ?? 0) ||
+          compareText(a.sample.indicatorId, b.sample.indicatorId) ||
+          compareText(`${partOfA.source.name} ${partOfA.name} ${a.sample.key}`, `${partOfB.source.name} ${partOfB.name} ${b.sample.key}`),
+      );
+    const days = new Map<string, DayCount>();
+    for (const [{ day, type, count }] of counted) {
+      if (day !== undefined) days.set(`${day} ${type}`, { day, type, count: count + (days.get(`${day} ${type}`)?.count ?? 0) });
+    }
+    this.days = [...days.values()];
+    this.total = counted.reduce((sum, [{ count }]) => sum + count, 0);
+    this.undated = this.total - this.countBetween(-Infinity, Infinity);
+    this.sources = [...new Set(counted.map(([, part]) => part.source.name))].sort();
+    this.samples = counted.slice(0, MAX_SAMPLES).map(([{ sample, day }, part]) => ({
+      evidenceId: listingEvidenceId({ indicator: { id: sample.indicatorId }, part, key: sample.key }),
+      source: part.source.name,
+      day,
+    }));
+  }
+
+  get latestDay(): Day | undefined {
+    return this.days[0]?.day;
+  }
+
+  get firstDay(): Day | undefined {
+    return this.days.at(-1)?.day;
+  }
+
+  /** Both days included. */
+  countBetween(start: Day, end: Day): number {
+    let sum = 0;
+    for (const { day, count } of this.days) {
+      if (day < start) break;
+      if (day <= end) sum += count;
+    }
+    return sum;
+  }
+
+  /** The dated listings still within their type's lifetime. */
+  countFresh(today: Day, lifetimes: Lifetimes): number {
+    return this.days.reduce((sum, { day, type, count }) => (today - day < lifetimes[type] ? sum + count : sum), 0);
+  }
+}

@@ -1,0 +1,103 @@
+import { DAY_MS, type Day, type ObservableType } from '../../domain/index.js';
+import type { Queryable } from '../../platform/index.js';
+import type { View } from '../snapshot/view.js';
+import { readRecords, type StoredRow } from '../store/read-records.js';
+import { visibleAt } from '../store/record-table.js';
+import { type Part, partsHolding } from '../store/source.js';
+import type { Label } from './labels.js';
+import { type JoinedNotes, milliseconds, NOTES } from './listing-sql.js';
+import { type EventRecord, INDICATOR_EVENTS, LISTING_NOTES, LISTINGS } from './records.js';
+
+/** The listings of one part that agree in labels, events, type and day. */
+export interface Tally {
+  readonly part_id: number;
+  readonly tlp: number;
+  readonly labels: readonly Label[];
+  readonly events: readonly string[];
+  readonly type: ObservableType;
+  /** Undefined for listings with no date of their own. */
+  readonly day: Day | undefined;
+  /** Withdrawn listings are found through a tally, but not counted in it. */
+  readonly count: number;
+  readonly sample: { readonly indicatorId: string; readonly key: string };
+}
+
+export interface PartTallies {
+  readonly changedIn: number;
+  readonly tallies: Tally[];
+  readonly events: (StoredRow & { readonly body: EventRecord })[];
+}
+
+interface TallyRow extends Pick<Tally, 'part_id' | 'tlp' | 'type' | 'count'> {
+  readonly labels: Label[] | null;
+  readonly event: string | null;
+  readonly notes: JoinedNotes | null;
+  readonly day: Day | null;
+  readonly sample: string;
+}
+
+const ROWS_A_STATEMENT = 20_000;
+
+class TallyRepository {
+  constructor(private readonly database: Queryable) {}
+
+  async tallies(version: number, partIds: readonly number[]): Promise<Tally[]> {
+    const rows = await this.database.query<TallyRow>(
+      `SELECT part_id, tlp, to_json(labels) AS labels, event, ${NOTES} AS notes, split_part(indicator_id, '-', 1) AS type,
+              floor(${milliseconds('coalesce(seen_at, listed_at)')} / ${DAY_MS}) AS day,
+              count(*) FILTER (WHERE standing IS NULL) AS count, min(indicator_id || ' ' || key) AS sample
+       FROM listings l
+       WHERE part_id = ANY($2) AND ${visibleAt('$1')} AND (standing IS NULL OR standing = 'withdrawn')
+         AND (labels IS NOT NULL OR event IS NOT NULL OR object_id IS NOT NULL)
+       GROUP BY part_id, tlp, l.labels, event, notes, type, day`,
+      [version, partIds],
+    );
+    return rows.map(({ part_id, tlp, type, count, labels, event, notes, day, sample }) => ({
+      part_id,
+      tlp,
+      type,
+      labels: [...(notes?.labels ?? []), ...(labels ?? [])],
+      events: notes?.events ?? (event === null ? [] : [event]),
+      day: notes?.seen_at ? Math.max(Math.floor(notes.seen_at / DAY_MS), day ?? 0) : (day ?? undefined),
+      count: notes?.superseded ? 0 : count,
+      sample: { indicatorId: sample.slice(0, sample.indexOf(' ')), key: sample.slice(sample.indexOf(' ') + 1) },
+    }));
+  }
+}
+
+/** Millions of listings as some thousands of tallies. Only the parts that changed are counted again. */
+export const TALLIES: View<ReadonlyMap<number, PartTallies>> = {
+  name: 'indicator tallies',
+  tables: [LISTINGS.name, LISTING_NOTES.name, INDICATOR_EVENTS.name],
+  async build({ database, knowledge, previous }) {
+    const { version } = knowledge;
+    const byPart = new Map<number, PartTallies>();
+    const changed: Part[] = [];
+    for (const part of partsHolding(knowledge.parts.values(), LISTINGS)) {
+      const held = previous?.get(part.id);
+      if (held?.changedIn !== part.changedIn) changed.push(part);
+      byPart.set(part.id, held?.changedIn === part.changedIn ? held : { changedIn: part.changedIn, tallies: [], events: [] });
+    }
+    const repository = new TallyRepository(database);
+    for (const partIds of batchesOf(changed)) {
+      for (const tally of await repository.tallies(version, partIds)) byPart.get(tally.part_id)?.tallies.push(tally);
+    }
+    for await (const page of readRecords(database, INDICATOR_EVENTS, { version, partIds: changed.map(({ id }) => id) })) {
+      for (const event of page) byPart.get(event.part_id)?.events.push(event);
+    }
+    return byPart;
+  },
+};
+
+function* batchesOf(parts: readonly Part[]): Generator<number[]> {
+  let batch: number[] = [];
+  let rows = 0;
+  for (const part of parts) {
+    batch.push(part.id);
+    rows += part.counts[LISTINGS.name] ?? 0;
+    if (rows < ROWS_A_STATEMENT) continue;
+    yield batch;
+    [batch, rows] = [[], 0];
+  }
+  if (batch.length > 0) yield batch;
+}
