@@ -1,0 +1,77 @@
+import { readTlp, refang, type Tlp } from '../../../../domain/index.js';
+import { eventRecord, listingRecord } from '../../../../knowledge/index.js';
+import type { InputFile } from '../../../files/input-file.js';
+import type { Format, ParsedRow } from '../../format.js';
+import { rowsOf, timeReader } from '../export-format.js';
+import { headLines, tableRows } from '../reading/table.js';
+import { dateOrderOf, statedDate } from '../reading/times.js';
+import { detailsOf, notAnIndicator, remarkOf, strictestTlp } from '../reading/values.js';
+import { listTableOf } from './columns.js';
+import { tableRowRecords } from './table-row.js';
+import { TextLineReader } from './text-lines.js';
+
+const NOT_A_LIST = /^\s*(?:\{|\[\s*[[{"\]]|<[?!a-z]+[\s>])|\0/i;
+const TWEETFEED = /^#.*TweetFeed|^[^\n]{0,60}\b(?:ip|domain|url|md5|sha256)\b.*https:\/\/(?:x|twitter)\.com\/\w+\/status\/\d+"?\s*$/im;
+const FEODO = /^#.*Feodo Tracker/m;
+const MARKING = /^[#;!/*"\s]*(?:(?:classification|marking|sharing)\s?:\s?)?(TLP\s?[:_ -]\s?[a-z]+(?:\+strict)?)\b|[[(](TLP:[a-z+]+)[\])]/i;
+const LEAST_SHARE_OF_VALUES = 0.3;
+const EVENT_KEY = 'list';
+
+/** Indicators as people publish and keep them: CSV with or without a header, text, or a hosts file. */
+export const listFormat: Format = {
+  name: 'list',
+  lastResort: true,
+  recognises: (file) => !NOT_A_LIST.test(file.head) && (listTableOf(file) !== undefined || readsAsAList(headLines(file))),
+  async parse(file) {
+    const opening = file.head.slice(0, 2048);
+    const source = TWEETFEED.test(opening) ? 'tweetfeed' : FEODO.test(opening) ? 'feodo' : undefined;
+    const datedAt = statedDate(file.head);
+    const tlp = markingOf(headLines(file));
+    // A short list is one investigation's, and its values belong together. A long one is a blocklist.
+    const event = file.isSmall && source === undefined ? `${EVENT_KEY} ${file.name}` : undefined;
+    const table = listTableOf(file);
+    const time = timeReader(table && (await dateOrderOf(file)));
+    const listings = table
+      ? rowsOf(tableRows(file, table), ({ cells }) => tableRowRecords(cells, table, time, event))
+      : textRecords(file, event);
+
+    async function* rows(): AsyncGenerator<ParsedRow[]> {
+      let isEmpty = true;
+      for await (const batch of listings) {
+        isEmpty &&= batch.every((row) => 'skipped' in row);
+        yield tlp ? batch.map((row) => ('skipped' in row ? row : { ...row, tlp: strictestTlp([tlp, row.tlp]) })) : batch;
+      }
+      if (event && !isEmpty) yield [{ ...eventRecord(event, { title: file.name, labels: [] }), tlp }];
+    }
+    return [{ source, name: file.name, mode: 'member', datedAt, undated: true, rows: rows() }];
+  },
+};
+
+/** A licence or a manual has a link on a line of its own too, but few of them, and defangs none. */
+function readsAsAList(lines: readonly string[]): boolean {
+  const reader = new TextLineReader();
+  let [withValues, withText] = [0, 0];
+  for (const line of lines) {
+    const values = reader.read(line)?.values;
+    if (!values) continue;
+    if (values.some(({ type }) => type === 'hash') || (values.length > 0 && /\[(?:\.|:|dot)|hxxp/i.test(line) && refang(line) !== line)) return true;
+    withText++;
+    if (values.length > 0) withValues++;
+  }
+  return withValues > 0 && withValues >= LEAST_SHARE_OF_VALUES * withText;
+}
+
+function markingOf(lines: readonly string[]): Tlp | undefined {
+  return strictestTlp(lines.slice(0, 30).map((line) => readTlp(MARKING.exec(line)?.slice(1).find(Boolean) ?? '')));
+}
+
+function textRecords(file: InputFile, event: string | undefined): AsyncGenerator<ParsedRow[]> {
+  const reader = new TextLineReader();
+  return rowsOf(file.lines(), (line): ParsedRow[] => {
+    const read = reader.read(line);
+    if (!read) return [];
+    if (read.values.length === 0) return [read.isBare ? notAnIndicator(line.trim()) : { skipped: 'a line of text with no indicator' }];
+    const details = read.remark ? detailsOf({ comment: remarkOf(read.remark) }) : undefined;
+    return read.values.map((value) => listingRecord(value, { event, details }));
+  });
+}

@@ -1,0 +1,91 @@
+import { type Observable, readObservable, refang } from '../../../../domain/index.js';
+import { isComment } from '../reading/table.js';
+
+const HOSTS_LINE = /^(?:0\.0\.0\.0|127\.0\.0\.1|0|::1?|255\.255\.255\.255|f[ef]0\w::\d(?:%\w+)?)\s+(?=[a-z0-9_])/i;
+const BULLET = /^(?:[-*•·>+]|\d{1,4}[.)])\s+/;
+const TYPE_PREFIX =
+  /^(?:[\w-]+ )?(?:sha-?\d{1,3}|md5|ssdeep|hash|ip(?:v[46])?|address|domain|host(?:name)?|fqdn|url|e-?mail|sender|c2|c&c|server|ioc|indicator)(?:e?s)?\s?[:=]\s*(?!\/\/)/i;
+const OTHER_PREFIX = /^(?:[\w-]+ )?(?:imphash|ja3s?|jarm|serial|thumbprint|fingerprint|mutex|references?|source|contact|author)\b[^:]{0,20}:/i;
+const NOT_INDICATORS = /\b(?:references?|sources?|further reading|see also|authors?|contacts?|legitimate|benign|not malicious|false positives?|do not block|allow-?list|file ?names?)\b/i;
+const SAID_TO_BE_HARMLESS = /\b(?:legitimate|benign|not malicious|false positive|do not block)\b/i;
+const SPACED_DEFANGING = / ?(\[(?:\.|dot|@|at|:)\]|\((?:\.|dot|at)\)) ?/gi;
+const MOST_WORDS_OF_A_REMARK = 3;
+const MOST_WORDS_OF_A_HEADING = 12;
+
+export interface ReadLine {
+  readonly values: readonly Observable[];
+  readonly remark?: string | undefined;
+  /** It is one word, so it was meant as a value. */
+  readonly isBare?: boolean;
+}
+
+/** One value as lists write it: perhaps after its type, as a wildcard, or as an ad-blocker's rule. */
+export function readListValue(text: string): Observable | undefined {
+  return readObservable(text) ?? readObservable(text.replace(TYPE_PREFIX, '').replace(/^(?:\*?\[?\.\]?|\|\|)|\^(?:\$\S*)?$/g, ''));
+}
+
+/**
+ * Reads a text list line by line. A value counts where it opens its line. Within a sentence only a hash or a defanged
+ * value does: authors defang what is dangerous, and leave their references and the file names as they are.
+ */
+export class TextLineReader {
+  private underOtherHeading = false;
+
+  /** Undefined for a comment, a heading or an empty line. */
+  read(line: string): ReadLine | undefined {
+    const trimmed = line.trim();
+    if (trimmed === '') return undefined;
+    if (isComment(trimmed)) {
+      if (/^#{2,4} \w/.test(trimmed)) this.underOtherHeading = NOT_INDICATORS.test(trimmed);
+      return undefined;
+    }
+    const comment = trimmed.search(/\s(?:#|;|\/\/ )/);
+    const remark = comment < 0 ? undefined : trimmed.slice(comment).replace(/^[\s#;/]+/, '');
+    const text = (comment < 0 ? trimmed : trimmed.slice(0, comment)).trim().replace(BULLET, '');
+
+    if (HOSTS_LINE.test(text)) {
+      const hosts = text.split(/\s+/).slice(1).filter((host) => host.includes('.') && !/^localhost\./i.test(host));
+      const values = hosts.flatMap((host) => readObservable(host) ?? []).filter(({ type }) => type === 'domain');
+      return hosts.length === 0 ? undefined : { values, remark, isBare: true };
+    }
+    const values = this.valuesIn(text);
+    const words = values.length > 0 ? [] : text.split(/\s+/);
+    const isHeading = text.endsWith(':') || (/^[\p{L} ]+$/u.test(text) && (text === text.toUpperCase() || /^(?:references|indicators|iocs)/i.test(text)));
+    if (values.length === 0 && isHeading && words.length <= MOST_WORDS_OF_A_HEADING) {
+      this.underOtherHeading = NOT_INDICATORS.test(text);
+      return undefined;
+    }
+    if (!this.underOtherHeading) return { values, remark, isBare: words.length === 1 && /[.:\d]/.test(text) };
+    return { values: values.filter(({ type }) => type === 'hash') };
+  }
+
+  private valuesIn(text: string): Observable[] {
+    if (!/[\s,;|]/.test(text) || /^[^<>]*<[^<>]+@[^<>]+>$/.test(text)) {
+      const value = readListValue(text) ?? readListValue(unpunctuated(text));
+      if (value) return [value];
+    }
+    if (SAID_TO_BE_HARMLESS.test(text) || OTHER_PREFIX.test(text)) return [];
+    const words = text
+      .replace(TYPE_PREFIX, '')
+      .replace(SPACED_DEFANGING, '$1')
+      .split(/\s+/)
+      .flatMap((word) => (/:\/\/|:\]\/\//.test(word) ? word.split(/[,;|](?=h[tx]{2}p)/i) : word.split(/[,;|]/)))
+      .filter((word) => word !== '' && word !== '|');
+    const read = words.map((word) => readListValue(unpunctuated(word)));
+    const firstOther = read.indexOf(undefined);
+    const opening = firstOther < 0 ? words.length : firstOther;
+    const isSentence = words.length - opening > MOST_WORDS_OF_A_REMARK && /^[a-z]/.test(words[opening] ?? '') && !text.includes('\t');
+    return read.flatMap((value, index) => {
+      const word = words[index] ?? '';
+      // After a value, a link that isn't defanged is its reference.
+      const isReference = index > 0 && read[0]?.type !== 'url' && /^https?:\/\//.test(word);
+      const opensTheLine = index < opening && !isSentence && !isReference;
+      return value && (opensTheLine || value.type === 'hash' || refang(word) !== word) ? value : [];
+    });
+  }
+}
+
+function unpunctuated(word: string): string {
+  const bare = word.replace(/^[("'`*]{1,3}(?![.\]])/, '').replace(/["'`*,;:.]{1,3}$/, '');
+  return bare.endsWith(')') && !bare.includes('(') ? bare.slice(0, -1) : bare;
+}

@@ -1,0 +1,107 @@
+import { eventRecord, reportRecord, type SourceRecord } from '../../../../knowledge/index.js';
+import { type InputFile, UnreadableInput } from '../../../files/input-file.js';
+import type { Format, ParseContext, ParsedPart } from '../../format.js';
+import { readTime } from '../reading/times.js';
+import { type Fields, flagOf, isFields, linkOf, objectsIn, remarkOf, strictestTlp, textOf } from '../reading/values.js';
+import { attributeRecords, type Holder, isCitation, tagNamesOf } from './attributes.js';
+import { attributeTopic, labelsOf, readTags, referenceTo } from './tags.js';
+
+const WRAPPED_EVENT = /^\s*(?:\{\s*"response"\s*:\s*)?(?:\[\s*)?\{\s*"Event"\s*:/;
+const MANIFEST = /^\s*\{\s*"[\w-]+"\s*:\s*\{/;
+const PUBLIC_FEEDS = new Set(['tweetfeed', 'infoblox']);
+const MOST_REMARKS_IN_A_REPORT = 200;
+
+function isManifest({ name, head }: InputFile): boolean {
+  return name === 'manifest.json' && (/^\s*\{\s*\}\s*$/.test(head) || (MANIFEST.test(head) && /"(?:info|timestamp|Orgc)"\s*:/.test(head)));
+}
+
+/** A feed's look-up cache: the MD5 of a value, and its event. */
+function isHashCache({ name, head }: InputFile): boolean {
+  return name === 'hashes.csv' && /^[0-9a-f]{32},[0-9a-f]{8}-[0-9a-f-]{27}\s/.test(`${head.slice(0, 80)} `);
+}
+
+export const mispFormat: Format = {
+  name: 'misp',
+  recognises: (file) =>
+    WRAPPED_EVENT.test(file.head) ||
+    isManifest(file) ||
+    isHashCache(file) ||
+    (/^\s*[[{]/.test(file.head) && /(?<!\\)"(?:Attribute|Orgc)"\s*:/.test(file.head) && /"(?:info|to_ids)"\s*:/.test(file.head)),
+  async parse(file, context) {
+    if (isHashCache(file)) return [];
+    const content = await file.json();
+    if (isManifest(file)) return reportMissingEvents(content, context);
+    const events = objectsIn(isFields(content) ? (content.response ?? content) : content)
+      .map((item) => (isFields(item.Event) ? item.Event : item))
+      .filter((event) => 'info' in event || 'Attribute' in event || 'Object' in event);
+    if (events.length === 0) throw new UnreadableInput('holds no MISP event');
+    return events.map((event, position) => partOf(event, `${file.name} ${position}`));
+  },
+};
+
+function reportMissingEvents(manifest: unknown, context: ParseContext): [] {
+  const missing = Object.keys(manifest as Fields).filter((uuid) => !context.hasSibling(`${uuid}.json`));
+  if (missing.length > 0) {
+    const more = missing.length > 10 ? ` and ${missing.length - 10} more` : '';
+    context.warn(`the manifest names events that have no file: ${missing.slice(0, 10).join(', ')}${more}`);
+  }
+  return [];
+}
+
+function partOf(event: Fields, fallbackName: string): ParsedPart {
+  const name = textOf(event.uuid)?.toLowerCase() ?? fallbackName;
+  const publisher = remarkOf(objectsIn(event.Orgc ?? event.Org)[0]?.name);
+  const changedAt = readTime(event.timestamp);
+  const date = readTime(event.date) ?? changedAt;
+  const { tlp, confidence } = readTags(tagNamesOf(event));
+  const holder: Holder = { event: name, tlp, confidence, date };
+  const listings = [
+    ...attributeRecords(objectsIn(event.Attribute), holder),
+    ...objectsIn(event.Object).flatMap((object) =>
+      attributeRecords(objectsIn(object.Attribute), { ...holder, object, tlp: strictestTlp([tlp, readTags(tagNamesOf(object)).tlp]) }),
+    ),
+  ];
+  return {
+    source: PUBLIC_FEEDS.has(publisher?.toLowerCase() ?? '') ? publisher?.toLowerCase() : undefined,
+    publisher,
+    name,
+    mode: 'snapshot',
+    datedAt: changedAt ?? date,
+    undated: true,
+    revision: changedAt === undefined ? undefined : Date.parse(changedAt),
+    rows: [...listings, ...describingRecords(event, holder, publisher)],
+  };
+}
+
+/** The event as a group of indicators, and as a report. Neither takes anything that is marked above the event. */
+function describingRecords(event: Fields, { event: key, tlp, date }: Holder, publisher: string | undefined): SourceRecord[] {
+  const isShared = (fields: Fields): boolean => !flagOf(fields.deleted) && strictestTlp([tlp ?? 'clear', readTags(tagNamesOf(fields)).tlp]) === (tlp ?? 'clear');
+  const attributes = [event, ...objectsIn(event.Object).filter(isShared)].flatMap((holder) => objectsIn(holder.Attribute));
+  const shared = (wanted: (attribute: Fields) => unknown): Fields[] => attributes.filter((attribute) => wanted(attribute) && isShared(attribute));
+
+  const tagging = readTags(tagNamesOf(event));
+  const topicOf = ({ type, value }: Fields): ReturnType<typeof attributeTopic> => attributeTopic(textOf(type), textOf(value));
+  const topics = [...tagging.topics, ...shared(topicOf).flatMap((attribute) => topicOf(attribute) ?? [])];
+  const title = remarkOf(event.info) ?? `MISP event ${key}`;
+  const url = shared(isCitation).map(({ value }) => linkOf(value)).find(Boolean);
+  const remarks = shared(({ comment }) => comment && !linkOf(comment)).flatMap(({ comment }) => remarkOf(comment) ?? []);
+  const prose = [
+    ...objectsIn(event.EventReport).filter(isShared).map(({ content }) => textOf(content)),
+    ...shared(({ type, category }) => type === 'comment' || (type === 'text' && category === 'External analysis')).map(({ value }) => textOf(value)),
+  ];
+  return [
+    { ...eventRecord(key, { title, date, url, labels: labelsOf({ topics, words: tagging.words }) }), tlp },
+    reportRecord({
+      kind: 'event',
+      uuid: key,
+      title,
+      url,
+      publishedAt: date,
+      publisher,
+      body: prose.filter(Boolean).join('\n\n'),
+      keywords: [...tagging.words, ...[...new Set(remarks)].slice(0, MOST_REMARKS_IN_A_REPORT)],
+      about: topics.map(referenceTo),
+      tlp,
+    }),
+  ];
+}

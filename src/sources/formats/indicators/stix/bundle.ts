@@ -1,0 +1,96 @@
+import { readTlp, type Tlp } from '../../../../domain/index.js';
+import type { SourceRecord } from '../../../../knowledge/index.js';
+import { readTags } from '../misp/tags.js';
+import { readTime } from '../reading/times.js';
+import { type Fields, isFields, linkOf, objectsIn, remarkOf, strictestTlp, textOf, textsOf } from '../reading/values.js';
+
+export type StixObject = Fields & { readonly id: string; readonly type: string };
+
+/** TLP 1.0 and 2.0 have fixed ids, so a bundle need not define them. */
+const STANDARD_MARKINGS = new Map<string, Tlp>([
+  ['613f2e26-407d-48c7-9eca-b8e91df99dc9', 'clear'],
+  ['34098fce-860f-48ae-8e50-ebd3cc5e41da', 'green'],
+  ['f88d31f6-486f-44da-b317-01333bde0b82', 'amber'],
+  ['5e57c739-391a-4eb3-b6be-7d15ca92d5ed', 'red'],
+  ['94868c89-83c2-464b-929b-a1a8aa3c8487', 'clear'],
+  ['bab4a63c-aed9-4cf5-a766-dfca5abac2bb', 'green'],
+  ['55d920b0-5e8b-4f79-9ee9-91f868d9b421', 'amber'],
+  ['939a9414-2ddd-4d32-a0cd-375ea402b003', 'amber+strict'],
+  ['e828b379-4e03-4974-9ac4-e53a884c97c1', 'red'],
+]);
+
+export const STIX_ID = /^[a-z][a-z0-9-]{0,60}--[\w-]{1,64}$/;
+
+export function isStixObject(value: unknown): value is StixObject {
+  return isFields(value) && typeof value.type === 'string' && typeof value.id === 'string' && STIX_ID.test(value.id);
+}
+
+/** A revocation wins over the version that it shares its time with. */
+export function revisionOf(object: StixObject): number {
+  return Date.parse(readTime(object.modified ?? object.created) ?? '1970-01-01') + Number(object.revoked === true);
+}
+
+export function firstLink(object: StixObject): string | undefined {
+  return objectsIn(object.external_references).map(({ url }) => linkOf(url)).find(Boolean);
+}
+
+/** The latest version of each object in one file. */
+export class Bundle {
+  private readonly byId = new Map<string, StixObject>();
+  private readonly markingOfReport = new Map<string, Tlp | undefined>();
+
+  constructor(objects: readonly StixObject[]) {
+    for (const object of objects) {
+      const held = this.byId.get(object.id);
+      if (!held || revisionOf(object) >= revisionOf(held)) this.byId.set(object.id, object);
+    }
+    // MISP marks only the report when it exports an event, and means all that the report holds.
+    for (const report of this.objects.filter(({ type }) => type === 'report' || type === 'grouping')) {
+      const tlp = this.ownMarking(report);
+      for (const id of textsOf(report.object_refs)) this.markingOfReport.set(id, strictestTlp([tlp, this.markingOfReport.get(id)]));
+    }
+  }
+
+  get objects(): StixObject[] {
+    return [...this.byId.values()];
+  }
+
+  get(id: unknown): StixObject | undefined {
+    return typeof id === 'string' ? this.byId.get(id) : undefined;
+  }
+
+  /** The id of the identity that created most of it. */
+  get creator(): string | undefined {
+    const counts = new Map<string, number>();
+    for (const id of this.objects.flatMap((object) => textOf(object.created_by_ref) ?? [])) counts.set(id, (counts.get(id) ?? 0) + 1);
+    return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
+  }
+
+  nameOf(id: unknown): string | undefined {
+    return remarkOf(this.get(id)?.name);
+  }
+
+  tlpOf(object: StixObject): Tlp | undefined {
+    return this.ownMarking(object) ?? this.markingOfReport.get(object.id);
+  }
+
+  /** Gives a record the version and the marking of the object that it comes from. */
+  stamp(record: SourceRecord, object: StixObject): SourceRecord {
+    return { ...record, revision: revisionOf(object), tlp: strictestTlp([record.tlp, this.tlpOf(object)]), withdrawn: object.revoked === true };
+  }
+
+  private ownMarking(object: StixObject): Tlp | undefined {
+    const ids = [...textsOf(object.object_marking_refs), ...objectsIn(object.granular_markings).flatMap((marking) => textsOf(marking.marking_ref))];
+    return strictestTlp([...ids.map((id) => this.marking(id)), readTags(textsOf(object.labels)).tlp]);
+  }
+
+  private marking(id: string): Tlp | undefined {
+    const standard = STANDARD_MARKINGS.get(id.replace('marking-definition--', '').toLowerCase());
+    const marking = this.get(id);
+    if (standard ?? !marking) return standard;
+    const [definition] = objectsIn(marking?.definition);
+    const extensions = Object.values(objectsIn(marking?.extensions)[0] ?? {}).filter(isFields);
+    const inWords = textsOf([marking?.name, definition?.statement]).map((text) => /\bTLP[: _-]+[a-z]+(?:\+strict)?/i.exec(text)?.[0]);
+    return strictestTlp(textsOf([definition?.tlp, ...extensions.map(({ tlp_2_0 }) => tlp_2_0), ...inWords]).map(readTlp));
+  }
+}
