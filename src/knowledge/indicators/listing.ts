@@ -54,6 +54,12 @@ export function stateOf(listing: Listing, evaluation: Evaluation): ListingState 
   return standing === 'weak' ? 'context' : 'aged';
 }
 
+/** The most telling state among a value's listings. */
+export function overallState({ listings, evaluation }: { listings: readonly Listing[]; evaluation: Evaluation }): ListingState | undefined {
+  const states = new Set(listings.map((listing) => stateOf(listing, evaluation)));
+  return LISTING_STATES.find((state) => states.has(state));
+}
+
 /** Its age, in lifetimes of its type. */
 export function lifetimesOld({ indicator, freshAt }: Listing, { now, lifetimes }: Evaluation): number {
   return Math.max(0, now - freshAt) / (lifetimes[indicator.type] * DAY_MS);

@@ -122,7 +122,7 @@ export const LISTING_NOTES: RecordTable<Note> = {
 };
 
 export function noteRecord(objectId: string, noteId: string, note: Note): SourceRecord<Note> {
-  return { table: LISTING_NOTES, key: `${objectId} ${noteId}`, row: note };
+  return { table: LISTING_NOTES, key: `${objectId} ${noteId}`, row: note, companion: true };
 }
 
 /** A MISP event, a STIX report or a published list: indicators that belong together. */
@@ -140,7 +140,7 @@ export const INDICATOR_EVENTS: RecordTable<{ body: EventRecord }> = {
 };
 
 export function eventRecord(key: string, body: EventRecord): SourceRecord<{ body: EventRecord }> {
-  return { table: INDICATOR_EVENTS, key, row: { body } };
+  return { table: INDICATOR_EVENTS, key, row: { body }, companion: true };
 }
 
 export const WARNING_ENTRIES: RecordTable<{ entry: string }> = { name: 'warning_entries', columns: { entry: 'text' } };

@@ -75,6 +75,11 @@ export class WarningList {
     this.unsortedRanges = [];
   }
 
+  has(entry: string): boolean {
+    const range = entry.includes('/') ? readAddressRange(entry) : undefined;
+    return this.values.has(entry) || this.patterns.some((pattern) => pattern.entry === entry) || (!!range && this.ranges?.entryHolding(range.first) === entry);
+  }
+
   isMeantFor(type: ObservableType): boolean {
     const { attributes } = this.details;
     return attributes.length === 0 || attributes.some((attribute) => ATTRIBUTES_OF[type].test(attribute));

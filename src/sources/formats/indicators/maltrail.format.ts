@@ -20,7 +20,7 @@ export const maltrailFormat: Format = {
     const shared: Statement = name.startsWith('sinkhole_')
       ? { standing: 'context', details: { sinkhole: true } }
       : { standing: isWeak ? 'weak' : undefined, labels: isWeak ? [] : labelsOf(name, file.head) };
-    return Promise.resolve([{ source: 'maltrail', name, mode: 'member', undated: true, rows: rowsOf(file, shared) }]);
+    return Promise.resolve([{ source: 'maltrail', name, mode: 'snapshot', undated: true, rows: rowsOf(file, shared) }]);
   },
 };
 

@@ -15,7 +15,6 @@ const TWEETFEED = /^#.*TweetFeed|^[^\n]{0,60}\b(?:ip|domain|url|md5|sha256)\b.*h
 const FEODO = /^#.*Feodo Tracker/m;
 const MARKING = /^[#;!/*"\s]*(?:(?:classification|marking|sharing)\s?:\s?)?(TLP\s?[:_ -]\s?[a-z]+(?:\+strict)?)\b|[[(](TLP:[a-z+]+)[\])]/i;
 const LEAST_SHARE_OF_VALUES = 0.3;
-const EVENT_KEY = 'list';
 
 /** Indicators as people publish and keep them: CSV with or without a header, text, or a hosts file. */
 export const listFormat: Format = {
@@ -25,10 +24,11 @@ export const listFormat: Format = {
   async parse(file) {
     const opening = file.head.slice(0, 2048);
     const source = TWEETFEED.test(opening) ? 'tweetfeed' : FEODO.test(opening) ? 'feodo' : undefined;
+    const name = file.archive?.member ?? file.name;
     const datedAt = statedDate(file.head);
     const tlp = markingOf(headLines(file));
     // A short list is one investigation's, and its values belong together. A long one is a blocklist.
-    const event = file.isSmall && source === undefined ? `${EVENT_KEY} ${file.name}` : undefined;
+    const event = file.isSmall && source === undefined ? `${file.folder}/${name}` : undefined;
     const table = listTableOf(file);
     const time = timeReader(table && (await dateOrderOf(file)));
     const listings = table
@@ -43,7 +43,12 @@ export const listFormat: Format = {
       }
       if (event && !isEmpty) yield [{ ...eventRecord(event, { title: file.name, labels: [] }), tlp }];
     }
-    return [{ source, name: file.name, mode: 'member', datedAt, undated: true, rows: rows() }];
+    const part = { source, name, datedAt, undated: true };
+    if (!file.isSmall) return [{ ...part, mode: 'snapshot', rows: rows() }];
+    // Publishers keep an iocs.csv in each of many folders. As members of one part, none replaces another.
+    const whole: ParsedRow[] = [];
+    for await (const batch of rows()) whole.push(...batch);
+    return [{ ...part, mode: 'member', rows: whole }];
   },
 };
 
