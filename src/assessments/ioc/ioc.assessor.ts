@@ -36,7 +36,7 @@ export class IocAssessor implements Assessor {
     const { listings, reputation, evaluation } = dossier;
     const index = indicatorIndexOf(inquiry);
     const lists = reputationListsOf(inquiry.knowledge);
-    const judgement = judge(dossier, lists.warningLists.lists.some(({ kind }) => kind === 'popular'));
+    const judgement = judge(dossier);
     const { disposition, ground, basis, tie } = judgement;
 
     const accusing = disposition === 'benign' ? [] : [...new Set([...basis, ...listings])].filter(({ standing }) => standing === undefined);

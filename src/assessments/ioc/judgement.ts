@@ -4,7 +4,8 @@ import {
   pathOf, stateOf, type Tie, TIES, weightOf,
 } from '../../knowledge/index.js';
 
-export type Disposition = 'malicious' | 'suspicious' | 'benign' | 'unknown';
+export const DISPOSITIONS = ['malicious', 'suspicious', 'benign', 'unknown'] as const;
+export type Disposition = (typeof DISPOSITIONS)[number];
 
 /** What decided a disposition, as `rationale_codes` names it. */
 export type Ground =
@@ -29,8 +30,7 @@ const CORROBORATING_LISTS = 5;
 /** Past this, an old listing of a host says nothing of who has it now. A file stays what it was. */
 const LIFETIMES_OF_SUSPICION = 3;
 
-/** `knowsSharedHosts`: the warning lists that tell a shared host from an attacker's own are loaded. */
-export function judge(dossier: Dossier, knowsSharedHosts: boolean): Judgement {
+export function judge(dossier: Dossier): Judgement {
   const { reputation, subject } = dossier;
   const inState = (state: ListingState): Listing[] => having(state, dossier.listings, dossier.evaluation);
   if (reputation.allowed) return { disposition: 'benign', ground: 'allowlisted', basis: [] };
@@ -52,7 +52,7 @@ export function judge(dossier: Dossier, knowsSharedHosts: boolean): Judgement {
   if (aged.length === 0 && cleared.some(({ part }) => part.source.trust !== 'community')) {
     return { disposition: 'benign', ground: 'stated_benign', basis: cleared };
   }
-  return byNeighbours(dossier, knowsSharedHosts) ?? byPast(dossier, aged);
+  return byNeighbours(dossier) ?? byPast(dossier, aged);
 }
 
 function having(state: ListingState, listings: readonly Listing[], evaluation: Evaluation): Listing[] {
@@ -78,11 +78,11 @@ function doubtAbout({ reputation, listings }: Dossier): Ground | undefined {
   return isOn('sinkhole') || listings.some(({ details }) => details.sinkhole) ? 'sinkhole' : undefined;
 }
 
-function byNeighbours(dossier: Dossier, knowsSharedHosts: boolean): Judgement | undefined {
+function byNeighbours(dossier: Dossier): Judgement | undefined {
   if (isAboveSuspicion(dossier.reputation)) return undefined;
   for (const tie of TIES) {
     const tied = dossier.neighbours.flatMap((neighbour) => (neighbour.tie === tie ? neighbour.listing : []));
-    const basis = having('active', tied, dossier.evaluation).filter((listing) => reflects(listing, tie, dossier, knowsSharedHosts));
+    const basis = having('active', tied, dossier.evaluation).filter((listing) => reflects(listing, tie, dossier));
     if (basis.length === 0) continue;
     // Blocking an attacker's own domain blocks every URL on it. An address, or a site broken into, serves others too.
     const isAttackers = tie === 'host' && basis.every(({ indicator, details }) => indicator.type === 'domain' && !details.compromised);
@@ -91,7 +91,7 @@ function byNeighbours(dossier: Dossier, knowsSharedHosts: boolean): Judgement | 
   return undefined;
 }
 
-function reflects({ indicator }: Listing, tie: Tie, { subject, reputation, hostReputation }: Dossier, knowsSharedHosts: boolean): boolean {
+function reflects({ indicator }: Listing, tie: Tie, { subject, reputation, hostReputation, knowsPopularHosts }: Dossier): boolean {
   const query = (url: string): string | undefined => url.split('?')[1];
   if (tie === 'url_variant') {
     // On a shared service the query names the document, so another query is another document.
@@ -101,7 +101,7 @@ function reflects({ indicator }: Listing, tie: Tie, { subject, reputation, hostR
   }
   if (tie !== 'hosted_url' || subject.type === 'ip') return true;
   if (reputation.shared === 'tenant' || readObservable(`http://${subject.name}/`)?.name === indicator.name.replace(/^https/, 'http')) return true;
-  return knowsSharedHosts && reputation.warnings.every(({ list }) => list.class !== 'benign');
+  return knowsPopularHosts && reputation.warnings.every(({ list }) => list.class !== 'benign');
 }
 
 const GROUND_OF_STATE: Partial<Record<ListingState, Ground>> = {

@@ -5,7 +5,8 @@ import { isSharedByMany, type ReputationLists, reputationOf } from './reputation
 const LISTING_OBSTACLES = ['not_listed', 'source_not_in_feed', 'withdrawn', 'restricted', 'context_only', 'expired', 'aged_out'] as const;
 type ListingObstacle = (typeof LISTING_OBSTACLES)[number];
 
-export type FeedExclusion = ListingObstacle | 'allowlisted' | 'known_benign' | 'shared_infrastructure';
+export const FEED_EXCLUSIONS = [...LISTING_OBSTACLES, 'allowlisted', 'known_benign', 'shared_infrastructure'] as const;
+export type FeedExclusion = (typeof FEED_EXCLUSIONS)[number];
 
 export type FeedEligibility =
   | { readonly eligible: false; readonly reason: FeedExclusion }

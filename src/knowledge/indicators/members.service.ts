@@ -85,9 +85,10 @@ export class IndicatorMembers {
       const members = this.rank(listings.filter(belongs), selection.reference, includeInactive, inquiry);
       return { members: members.slice(0, kept), isWhole: members.length <= kept };
     });
-    rankings.set(key, ranking, { size: Math.min(kept, LISTINGS_RANKED) });
-    ranking.catch(() => rankings.delete(key));
-    return (await ranking).members;
+    rankings.set(key, ranking, { size: 1 });
+    const { members } = await ranking.finally(() => rankings.delete(key));
+    rankings.set(key, ranking, { size: members.length + 1 });
+    return members;
   }
 
   private rank(listings: readonly Listing[], reference: string | undefined, includeInactive: boolean, inquiry: Inquiry): Member[] {

@@ -6,7 +6,7 @@ import {
 import { admits, type Pivot, type Related, type RelatedType, type RelationshipFinder } from '../related.js';
 
 /** A tie that isn't stated of the value itself counts for less. */
-const SHARE = { listing: 1, event: 0.85, mention: 0.4, sameEvent: 0.7 } as const;
+const SHARE = { listing: 1, event: 0.85, mention: 0.4 } as const;
 const MOST_EVENTS = 5;
 
 /** From a family to its indicators, and from a value to what it indicates and to the values listed with it. */
@@ -39,12 +39,13 @@ export class IndicatorRelationshipFinder implements RelationshipFinder {
   /** The same file's other hashes, and the indicators of the same events. */
   private async companionsOf(listings: readonly Listing[], pivot: Pivot, inquiry: Inquiry): Promise<Related[]> {
     const index = indicatorIndexOf(inquiry);
-    const query = { limit: pivot.limit + 1, includeInactive: pivot.includeInactive };
     const events = listings.flatMap((listing) => index.eventsOf(listing).map((event) => ({ event, listing }))).slice(0, MOST_EVENTS);
+    // An indicator in several of the events must show the same evidence on a page of any size.
+    const query = { limit: events.length > 1 ? Infinity : pivot.limit + 1, includeInactive: pivot.includeInactive };
     const ofEvents = await Promise.all(
       events.map(async ({ event, listing }) =>
         (await this.members.ofEvent(event, query, inquiry, listing.reference)).slice(0, query.limit).map((member) => {
-          const related = relatedIndicator(member, { predicate: 'related_to', direction: 'outgoing', score: toScore(member.score * SHARE.sameEvent) });
+          const related = relatedIndicator(member, { predicate: 'related_to', direction: 'outgoing', score: member.score });
           return { ...related, metadata: { ...related.metadata, event: event.title } };
         }),
       ),
