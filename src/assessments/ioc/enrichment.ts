@@ -1,5 +1,13 @@
 import { type EntityType, type Identity, nameKey } from '../../domain/index.js';
-import { type Association, edgesFrom, type Entity, type Graph, type IndicatorIndex, isThreat, type Listing } from '../../knowledge/index.js';
+import {
+  type Association,
+  edgesFrom,
+  type Entity,
+  type Graph,
+  type IndicatorIndex,
+  isThreat,
+  type Listing,
+} from '../../knowledge/index.js';
 
 /** In points of confidence. They add up to at most 8. */
 export interface BoostBreakdown {
@@ -36,8 +44,14 @@ export function enrich(listings: readonly Listing[], index: IndicatorIndex, grap
   const attributedIds = distinct(threats.map(({ entity }) => entity?.id ?? []));
   const known = attributedIds.flatMap((id) => graph.entity(id) ?? []).map(profileOf);
   const named = (type: EntityType): Association[] => associations.filter((association) => association.type === type);
-  const techniques = distinct([...named('technique').map(({ entity, stated }) => (entity ? attackId(entity) : stated)), ...known.map((profile) => profile.techniques)]);
-  const industries = distinct([...named('sector').map(({ entity, stated }) => entity?.name ?? stated), ...known.map((profile) => profile.industries)]);
+  const techniques = distinct([
+    ...named('technique').map(({ entity, stated }) => (entity ? attackId(entity) : stated)),
+    ...known.map((profile) => profile.techniques),
+  ]);
+  const industries = distinct([
+    ...named('sector').map(({ entity, stated }) => entity?.name ?? stated),
+    ...known.map((profile) => profile.industries),
+  ]);
   const sources = new Set(listings.map(({ part }) => part.source.name)).size;
   const breakdown = {
     mitre_breadth: (2 * Math.min(techniques.length, TECHNIQUES_FOR_FULL_BREADTH)) / TECHNIQUES_FOR_FULL_BREADTH,
@@ -54,7 +68,8 @@ function namesOf(threats: readonly Association[]): string[] {
   const names = new Map<string, string>();
   for (const { entity, stated } of threats) {
     // A file name such as "cobaltstrike" adds nothing to "Cobalt Strike".
-    const isBareKey = entity !== undefined && stated === stated.toLowerCase() && nameKey(stated) === nameKey(entity.name);
+    const isBareKey =
+      entity !== undefined && stated === stated.toLowerCase() && nameKey(stated) === nameKey(entity.name);
     for (const name of [entity?.name ?? stated, ...(isBareKey ? [] : [stated])]) {
       if (!names.has(name.toLowerCase())) names.set(name.toLowerCase(), name);
     }

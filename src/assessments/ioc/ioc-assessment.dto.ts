@@ -16,9 +16,11 @@ class IocSignals extends AssessmentSignals {
   @Choice(OBSERVABLE_TYPES) indicator_type!: string;
   @List(Text(), { description: 'The sources that list it.' }) sources!: string[];
   @Integer() listing_count!: number;
-  @Decimal({ nullable: true, description: 'The highest stated, in points out of 100.' }) source_confidence!: number | null;
+  @Decimal({ nullable: true, description: 'The highest stated, in points out of 100.' }) source_confidence!:
+    number | null;
   @Timestamp({ nullable: true, description: 'The latest observation that a source states.' }) last_seen!: string | null;
-  @Timestamp({ nullable: true, description: 'The time from which its newest listing ages.' }) last_listed!: string | null;
+  @Timestamp({ nullable: true, description: 'The time from which its newest listing ages.' }) last_listed!:
+    string | null;
   @List(WarningListMatch) warning_lists!: WarningListMatch[];
   @Flag({ optional: true, description: 'Only with a `time_range`.' }) listed_in_time_range?: boolean;
 }
@@ -28,7 +30,8 @@ class IocMetadata extends AssessmentMetadata {
   @Choice(['applied', 'no_match']) ioc_lookup_status!: string;
   @Choice([...LISTING_STATES, 'unlisted'], { description: 'That of its own most telling listing.' }) ioc_state!: string;
   @Choice(['exact', 'same_file', ...TIES, 'none']) matched_on!: string;
-  @Text({ nullable: true, description: 'The listed value, which may be its host or another hash.' }) matched_value!: string | null;
+  @Text({ nullable: true, description: 'The listed value, which may be its host or another hash.' }) matched_value!:
+    string | null;
   @List(Text()) sources_checked!: string[];
   @Flag() feed_eligible!: boolean;
   @Choice(FEED_EXCLUSIONS, { optional: true }) feed_ineligible_reason?: string;

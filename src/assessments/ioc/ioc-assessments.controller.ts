@@ -7,7 +7,12 @@ import type { AssessmentKind } from '../assessor.js';
 import { IocAssessmentReply } from './ioc-assessment.dto.js';
 import { IocAssessor } from './ioc.assessor.js';
 
-export const IOC_ASSESSMENT: AssessmentKind = { name: 'ioc_assessment', credits: 6, request: AssessmentRequest, assessor: IocAssessor };
+export const IOC_ASSESSMENT: AssessmentKind = {
+  name: 'ioc_assessment',
+  credits: 6,
+  request: AssessmentRequest,
+  assessor: IocAssessor,
+};
 
 @Controller('v2')
 export class IocAssessmentsController {

@@ -1,8 +1,20 @@
 import { Injectable } from '@nestjs/common';
 import { dayOf, OBSERVABLE_TYPES, toScore } from '../../domain/index.js';
 import {
-  allowlistEvidenceId, INDICATOR_EVIDENCE_TYPES, warningEvidenceId, type Dossier, feedEligibility, graphOf, indicatorIndexOf, Indicators, type Inquiry, type Listing, listingEvidenceId,
-  overallState, reputationListsOf, weightOf,
+  allowlistEvidenceId,
+  INDICATOR_EVIDENCE_TYPES,
+  warningEvidenceId,
+  type Dossier,
+  feedEligibility,
+  graphOf,
+  indicatorIndexOf,
+  Indicators,
+  type Inquiry,
+  type Listing,
+  listingEvidenceId,
+  overallState,
+  reputationListsOf,
+  weightOf,
 } from '../../knowledge/index.js';
 import type { AssessmentTask, Assessor } from '../assessor.js';
 import type { EvidenceRef, ScoreComponent, Urgency, Verdict } from '../verdict.js';
@@ -18,8 +30,18 @@ const BANDS: Readonly<Record<Disposition, { readonly floor: number; readonly wid
   benign: { floor: 0, width: 0 },
 };
 
-const URGENCY: Readonly<Record<IocAction, Urgency>> = { block: 'immediate', investigate: 'this_week', monitor: 'monitor', allow: 'none' };
-const CONFIDENCE_CEILING: Readonly<Record<Disposition, number>> = { malicious: 0.92, suspicious: 0.6, unknown: 0.2, benign: 1 };
+const URGENCY: Readonly<Record<IocAction, Urgency>> = {
+  block: 'immediate',
+  investigate: 'this_week',
+  monitor: 'monitor',
+  allow: 'none',
+};
+const CONFIDENCE_CEILING: Readonly<Record<Disposition, number>> = {
+  malicious: 0.92,
+  suspicious: 0.6,
+  unknown: 0.2,
+  benign: 1,
+};
 /** How much of a listing's weight carries over to a value that it doesn't name. */
 const INDIRECT_SHARE = 0.75;
 const POINT = 0.01;
@@ -39,21 +61,36 @@ export class IocAssessor implements Assessor {
     const judgement = judge(dossier);
     const { disposition, ground, basis, tie } = judgement;
 
-    const accusing = disposition === 'benign' ? [] : [...new Set([...basis, ...listings])].filter(({ standing }) => standing === undefined);
+    const accusing =
+      disposition === 'benign'
+        ? []
+        : [...new Set([...basis, ...listings])].filter(({ standing }) => standing === undefined);
     const enrichment = enrich(accusing, index, graphOf(inquiry));
     const support = supportOf(judgement, dossier);
     const action = actionOf(judgement, dossier.subject.type);
-    const feed = feedEligibility(listings.filter(({ indicator }) => indicator.id === subject.id), lists, evaluation);
+    const feed = feedEligibility(
+      listings.filter(({ indicator }) => indicator.id === subject.id),
+      lists,
+      evaluation,
+    );
     const sources = [...new Set(listings.map(({ part }) => part.source.name))].sort();
     const inPeriod = listings.some((listing) => overlaps(listing, period));
     const hasPeriod = Number.isFinite(period.start) || Number.isFinite(period.end);
-    const cited = new Map([...basis, ...listings, ...dossier.neighbours.map(({ listing }) => listing)].slice(0, MOST_LISTINGS_CITED).map((listing) => [listing, refTo(listing)]));
+    const cited = new Map(
+      [...basis, ...listings, ...dossier.neighbours.map(({ listing }) => listing)]
+        .slice(0, MOST_LISTINGS_CITED)
+        .map((listing) => [listing, refTo(listing)]),
+    );
     const refsTo = (some: readonly Listing[]): EvidenceRef[] => some.flatMap((listing) => cited.get(listing) ?? []);
     const vouching = vouchingRefs(dossier);
 
     const band = BANDS[disposition];
     const components: ScoreComponent[] = [
-      { name: ground, value: band.floor, evidence: disposition === 'benign' ? [...vouching, ...refsTo(basis)] : refsTo(basis) },
+      {
+        name: ground,
+        value: band.floor,
+        evidence: disposition === 'benign' ? [...vouching, ...refsTo(basis)] : refsTo(basis),
+      },
       { name: 'listing_strength', value: toScore(band.width * support), evidence: refsTo(basis) },
       { name: 'enrichment', value: toScore(enrichment.boost * POINT), evidence: refsTo(accusing) },
     ];
@@ -75,9 +112,19 @@ export class IocAssessor implements Assessor {
         warning_lists: reputation.warnings.map(({ list, effect }) => ({ name: list.name, class: effect })),
         ...(hasPeriod && { listed_in_time_range: inPeriod }),
       },
-      rationaleCodes: [...new Set([ground, ...(sources.length > 1 ? ['several_sources'] : []), ...(reputation.shared ? [`shared_${reputation.shared}`] : []), ...(attributions.length > 0 ? ['attributed'] : [])])],
+      rationaleCodes: [
+        ...new Set([
+          ground,
+          ...(sources.length > 1 ? ['several_sources'] : []),
+          ...(reputation.shared ? [`shared_${reputation.shared}`] : []),
+          ...(attributions.length > 0 ? ['attributed'] : []),
+        ]),
+      ],
       actions: actionsOf(action, dossier, attributions),
-      caveats: [...caveatsOf(dossier, judgement), ...(hasPeriod && listings.length > 0 && !inPeriod ? ['No listing falls within the time range asked for.'] : [])],
+      caveats: [
+        ...caveatsOf(dossier, judgement),
+        ...(hasPeriod && listings.length > 0 && !inPeriod ? ['No listing falls within the time range asked for.'] : []),
+      ],
       evidence: [...vouching, ...cited.values()],
       metadata: {
         ioc_lookup_status: isMatched ? 'applied' : 'no_match',

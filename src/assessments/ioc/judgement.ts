@@ -1,7 +1,18 @@
 import { readObservable } from '../../domain/index.js';
 import {
-  type Dossier, type Evaluation, isAboveSuspicion, isSharedByMany, lifetimesOld, type Listing, overallState, type ListingState,
-  pathOf, stateOf, type Tie, TIES, weightOf,
+  type Dossier,
+  type Evaluation,
+  isAboveSuspicion,
+  isSharedByMany,
+  lifetimesOld,
+  type Listing,
+  overallState,
+  type ListingState,
+  pathOf,
+  stateOf,
+  type Tie,
+  TIES,
+  weightOf,
 } from '../../knowledge/index.js';
 
 export const DISPOSITIONS = ['malicious', 'suspicious', 'benign', 'unknown'] as const;
@@ -9,11 +20,27 @@ export type Disposition = (typeof DISPOSITIONS)[number];
 
 /** What decided a disposition, as `rationale_codes` names it. */
 export type Ground =
-  | 'allowlisted' | 'local_address' | 'known_benign' | 'stated_benign'
-  | 'high_confidence_listing' | 'trusted_source' | 'corroborated' | 'lone_community_listing' | 'few_blocklists'
-  | 'listed_but_known_benign' | 'listed_but_shared' | 'known_scanner' | 'sinkhole'
-  | 'aged_listing' | 'decayed_listing' | 'expired_listing' | 'withdrawn_listing' | 'context_only'
-  | `${Tie}_listed` | 'shared_infrastructure' | 'not_listed';
+  | 'allowlisted'
+  | 'local_address'
+  | 'known_benign'
+  | 'stated_benign'
+  | 'high_confidence_listing'
+  | 'trusted_source'
+  | 'corroborated'
+  | 'lone_community_listing'
+  | 'few_blocklists'
+  | 'listed_but_known_benign'
+  | 'listed_but_shared'
+  | 'known_scanner'
+  | 'sinkhole'
+  | 'aged_listing'
+  | 'decayed_listing'
+  | 'expired_listing'
+  | 'withdrawn_listing'
+  | 'context_only'
+  | `${Tie}_listed`
+  | 'shared_infrastructure'
+  | 'not_listed';
 
 export interface Judgement {
   readonly disposition: Disposition;
@@ -42,11 +69,18 @@ export function judge(dossier: Dossier): Judgement {
     const strength = active.length > 0 ? strengthOf(active) : undefined;
     const doubt = cleared.length > 0 ? 'listed_but_known_benign' : doubtAbout(dossier);
     if (strength && !doubt) return { disposition: 'malicious', ground: strength, basis: fresh };
-    return { disposition: 'suspicious', ground: doubt ?? (active.length > 0 ? 'lone_community_listing' : 'few_blocklists'), basis: fresh };
+    return {
+      disposition: 'suspicious',
+      ground: doubt ?? (active.length > 0 ? 'lone_community_listing' : 'few_blocklists'),
+      basis: fresh,
+    };
   }
 
   // Popularity alone doesn't clear what was once listed: much-visited domains include those that malware calls.
-  if (reputation.benign === 'known' || (reputation.benign === 'popular' && (aged.length === 0 || isSharedByMany(reputation)))) {
+  if (
+    reputation.benign === 'known' ||
+    (reputation.benign === 'popular' && (aged.length === 0 || isSharedByMany(reputation)))
+  ) {
     return { disposition: 'benign', ground: 'known_benign', basis: [] };
   }
   if (aged.length === 0 && cleared.some(({ part }) => part.source.trust !== 'community')) {
@@ -66,7 +100,9 @@ function strengthOf(active: readonly Listing[]): Ground | undefined {
   if (active.some(({ confidence = 0 }) => confidence >= HIGH_CONFIDENCE)) return 'high_confidence_listing';
   if (active.some(({ part }) => part.source.trust !== 'community')) return 'trusted_source';
   const isBacked = new Set(active.map(({ part }) => part.source.name)).size > 1;
-  return isBacked || active.some(({ details }) => (details.lists ?? 0) >= CORROBORATING_LISTS) ? 'corroborated' : undefined;
+  return isBacked || active.some(({ details }) => (details.lists ?? 0) >= CORROBORATING_LISTS)
+    ? 'corroborated'
+    : undefined;
 }
 
 /** Why no listing is enough for `malicious`. */
@@ -85,13 +121,23 @@ function byNeighbours(dossier: Dossier): Judgement | undefined {
     const basis = having('active', tied, dossier.evaluation).filter((listing) => reflects(listing, tie, dossier));
     if (basis.length === 0) continue;
     // Blocking an attacker's own domain blocks every URL on it. An address, or a site broken into, serves others too.
-    const isAttackers = tie === 'host' && basis.every(({ indicator, details }) => indicator.type === 'domain' && !details.compromised);
-    return { disposition: isAttackers && strengthOf(basis) ? 'malicious' : 'suspicious', ground: `${tie}_listed`, basis, tie };
+    const isAttackers =
+      tie === 'host' && basis.every(({ indicator, details }) => indicator.type === 'domain' && !details.compromised);
+    return {
+      disposition: isAttackers && strengthOf(basis) ? 'malicious' : 'suspicious',
+      ground: `${tie}_listed`,
+      basis,
+      tie,
+    };
   }
   return undefined;
 }
 
-function reflects({ indicator }: Listing, tie: Tie, { subject, reputation, hostReputation, knowsPopularHosts }: Dossier): boolean {
+function reflects(
+  { indicator }: Listing,
+  tie: Tie,
+  { subject, reputation, hostReputation, knowsPopularHosts }: Dossier,
+): boolean {
   const query = (url: string): string | undefined => url.split('?')[1];
   if (tie === 'url_variant') {
     // On a shared service the query names the document, so another query is another document.
@@ -100,7 +146,11 @@ function reflects({ indicator }: Listing, tie: Tie, { subject, reputation, hostR
     return !isShared || listedQuery === query(subject.name) || (listedQuery === undefined && pathOf(indicator) !== '/');
   }
   if (tie !== 'hosted_url' || subject.type === 'ip') return true;
-  if (reputation.shared === 'tenant' || readObservable(`http://${subject.name}/`)?.name === indicator.name.replace(/^https/, 'http')) return true;
+  if (
+    reputation.shared === 'tenant' ||
+    readObservable(`http://${subject.name}/`)?.name === indicator.name.replace(/^https/, 'http')
+  )
+    return true;
   return knowsPopularHosts && reputation.warnings.every(({ list }) => list.class !== 'benign');
 }
 
@@ -114,11 +164,22 @@ const GROUND_OF_STATE: Partial<Record<ListingState, Ground>> = {
 function byPast(dossier: Dossier, aged: readonly Listing[]): Judgement {
   const { subject, evaluation, reputation } = dossier;
   if (aged.length > 0) {
-    const lingers = subject.type === 'hash' || aged.some((listing) => lifetimesOld(listing, evaluation) < LIFETIMES_OF_SUSPICION);
-    if (lingers && !isAboveSuspicion(reputation)) return { disposition: 'suspicious', ground: 'aged_listing', basis: aged };
+    const lingers =
+      subject.type === 'hash' || aged.some((listing) => lifetimesOld(listing, evaluation) < LIFETIMES_OF_SUSPICION);
+    if (lingers && !isAboveSuspicion(reputation))
+      return { disposition: 'suspicious', ground: 'aged_listing', basis: aged };
     return { disposition: 'unknown', ground: 'decayed_listing', basis: aged };
   }
   const state = overallState(dossier);
-  if (state) return { disposition: 'unknown', ground: GROUND_OF_STATE[state] ?? 'context_only', basis: having(state, dossier.listings, evaluation) };
-  return { disposition: 'unknown', ground: isSharedByMany(reputation) ? 'shared_infrastructure' : 'not_listed', basis: [] };
+  if (state)
+    return {
+      disposition: 'unknown',
+      ground: GROUND_OF_STATE[state] ?? 'context_only',
+      basis: having(state, dossier.listings, evaluation),
+    };
+  return {
+    disposition: 'unknown',
+    ground: isSharedByMany(reputation) ? 'shared_infrastructure' : 'not_listed',
+    basis: [],
+  };
 }

@@ -1,10 +1,33 @@
 import { Body, Controller, Delete, Get, Module, Post, Query } from '@nestjs/common';
 import { AuditLog, Confirmation } from '../../auth/index.js';
 import {
-  ALLOWLIST, ALLOWLIST_TABLE, type AllowlistEntry, AllowlistRepository, isInForce, KnowledgeService, KnowledgeWriter, readAllowlistValue,
+  ALLOWLIST,
+  ALLOWLIST_TABLE,
+  type AllowlistEntry,
+  AllowlistRepository,
+  isInForce,
+  KnowledgeService,
+  KnowledgeWriter,
+  readAllowlistValue,
 } from '../../knowledge/index.js';
-import { ApiError, Call, Clock, CurrentCall, FOR_OPERATORS, invalidField, Operation, PageCursors, PageQuery } from '../../platform/index.js';
-import { AllowlistAddition, AllowlistItem, AllowlistPage, AllowlistRemoval, AllowlistSelector } from './allowlist.dto.js';
+import {
+  ApiError,
+  Call,
+  Clock,
+  CurrentCall,
+  FOR_OPERATORS,
+  invalidField,
+  Operation,
+  PageCursors,
+  PageQuery,
+} from '../../platform/index.js';
+import {
+  AllowlistAddition,
+  AllowlistItem,
+  AllowlistPage,
+  AllowlistRemoval,
+  AllowlistSelector,
+} from './allowlist.dto.js';
 
 @Controller('v2/admin/allowlist')
 export class AllowlistController {
@@ -22,7 +45,11 @@ export class AllowlistController {
     const { entries } = this.knowledge.inquiry(call).knowledge.view(ALLOWLIST);
     const { rows, next_cursor } = await this.cursors.list(call, 'allowlist', page, ({ after, count }) => {
       const start = after ?? 0;
-      return Promise.resolve(entries.slice(start, start + count).map((entry, index) => ({ ...this.present(entry), position: start + index + 1 })));
+      return Promise.resolve(
+        entries
+          .slice(start, start + count)
+          .map((entry, index) => ({ ...this.present(entry), position: start + index + 1 })),
+      );
     });
     return { entries: rows, next_cursor };
   }
@@ -32,11 +59,20 @@ export class AllowlistController {
     ...FOR_OPERATORS,
     status: 201,
     summary: 'Hold a value, range or domain to be benign',
-    description: 'It is benign whatever lists it, and leaves the feed at the next publication. Adding a value again replaces its entry.',
+    description:
+      'It is benign whatever lists it, and leaves the feed at the next publication. Adding a value again replaces its entry.',
     reply: AllowlistItem,
   })
-  async add(@Body() { value, reason, expires_at }: AllowlistAddition, @CurrentCall() call: Call): Promise<AllowlistItem> {
-    const entry = { value: normal(value, 'body'), reason, expiresAt: expires_at ? new Date(expires_at) : null, createdAt: this.clock.now() };
+  async add(
+    @Body() { value, reason, expires_at }: AllowlistAddition,
+    @CurrentCall() call: Call,
+  ): Promise<AllowlistItem> {
+    const entry = {
+      value: normal(value, 'body'),
+      reason,
+      expiresAt: expires_at ? new Date(expires_at) : null,
+      createdAt: this.clock.now(),
+    };
     await this.change((repository, version) => repository.put(entry, version));
     await this.audit.record(call, { action: 'allowlist.add', target: entry.value, details: { reason, expires_at } });
     return this.present(entry);
@@ -50,10 +86,15 @@ export class AllowlistController {
     reply: Confirmation,
     errors: [404],
   })
-  async remove(@Query() query: AllowlistSelector, @Body() body: AllowlistRemoval, @CurrentCall() call: Call): Promise<Confirmation> {
+  async remove(
+    @Query() query: AllowlistSelector,
+    @Body() body: AllowlistRemoval,
+    @CurrentCall() call: Call,
+  ): Promise<Confirmation> {
     const value = query.value === undefined ? normal(body.value ?? '', 'body') : normal(query.value, 'query');
     await this.change(async (repository, version) => {
-      if (!(await repository.remove(value, version))) throw new ApiError('not_found', 'The allowlist has no such entry.');
+      if (!(await repository.remove(value, version)))
+        throw new ApiError('not_found', 'The allowlist has no such entry.');
     });
     await this.audit.record(call, { action: 'allowlist.remove', target: value, details: { reason: body.reason } });
     return { message: 'The entry is removed.' };
@@ -79,7 +120,11 @@ export class AllowlistController {
 
 function normal(value: string, place: 'body' | 'query'): string {
   const allowed = readAllowlistValue(value);
-  if (allowed === undefined) throw invalidField([place, 'value'], 'Should be an address, domain, URL, hash, email address, CIDR range or *.domain');
+  if (allowed === undefined)
+    throw invalidField(
+      [place, 'value'],
+      'Should be an address, domain, URL, hash, email address, CIDR range or *.domain',
+    );
   return allowed;
 }
 

@@ -5,7 +5,8 @@ const VALUE = { max: MAX_URL_LENGTH, description: 'A value, a CIDR range or `*.d
 
 export class AllowlistAddition {
   @Text({ ...VALUE, min: 1, required: true }) value!: string;
-  @Text({ max: 500, default: '', description: 'Shown to every account as evidence.', example: 'Our own hosts' }) reason!: string;
+  @Text({ max: 500, default: '', description: 'Shown to every account as evidence.', example: 'Our own hosts' })
+  reason!: string;
   @Timestamp() expires_at?: string;
 }
 

@@ -1,7 +1,16 @@
 import { dateOf, dayOf } from '../../domain/index.js';
 import {
-  type AllowlistEntry, type Evaluation, INDICATOR_EVIDENCE_TYPES, type IndicatorIndex, isThreat, type Listing, type ListingState,
-  provenanceOf, stateOf, type WarningClass, type WarningHit,
+  type AllowlistEntry,
+  type Evaluation,
+  INDICATOR_EVIDENCE_TYPES,
+  type IndicatorIndex,
+  isThreat,
+  type Listing,
+  type ListingState,
+  provenanceOf,
+  stateOf,
+  type WarningClass,
+  type WarningHit,
 } from '../../knowledge/index.js';
 import type { Evidence, Stance } from '../evidence.js';
 
@@ -26,13 +35,16 @@ const VERB_OF_STATE: Readonly<Record<ListingState, string>> = {
   benign: 'marks as benign',
 };
 
-const isoTime = (time: number | undefined): string | undefined => (time === undefined ? undefined : new Date(time).toISOString());
+const isoTime = (time: number | undefined): string | undefined =>
+  time === undefined ? undefined : new Date(time).toISOString();
 
 export function describeListing(listing: Listing, index: IndicatorIndex, evaluation: Evaluation): Evidence {
   const { indicator, part, details, confidence } = listing;
   const state = stateOf(listing, evaluation);
   const [event] = index.eventsOf(listing);
-  const threats = index.associationsOf(listing).filter((association) => isThreat(association) && association.by !== 'mention');
+  const threats = index
+    .associationsOf(listing)
+    .filter((association) => isThreat(association) && association.by !== 'mention');
   const names = threats.map(({ entity, stated }) => entity?.name ?? stated);
   const facts = [
     names.length > 0 && `tied to ${names.join(', ')}`,

@@ -1,10 +1,32 @@
 import { Injectable } from '@nestjs/common';
 import { isObservableType, toScore } from '../../domain/index.js';
 import {
-  allowlistEvidenceId, type Dossier, INDICATOR_EVIDENCE_TYPES, indicatorIdOfEvidence, type IndicatorIndex, indicatorIndexOf, IndicatorMembers,
-  Indicators, type Inquiry, isThreat, type Listing, listingEvidenceId, reputationListsOf, stateOf, warningEvidenceId, warningOfEvidence, weightOf,
+  allowlistEvidenceId,
+  type Dossier,
+  INDICATOR_EVIDENCE_TYPES,
+  indicatorIdOfEvidence,
+  type IndicatorIndex,
+  indicatorIndexOf,
+  IndicatorMembers,
+  Indicators,
+  type Inquiry,
+  isThreat,
+  type Listing,
+  listingEvidenceId,
+  reputationListsOf,
+  stateOf,
+  warningEvidenceId,
+  warningOfEvidence,
+  weightOf,
 } from '../../knowledge/index.js';
-import { ASSOCIATED_TYPE, type Claim, type Evidence, type EvidenceFinder, type Finding, type Stance } from '../evidence.js';
+import {
+  ASSOCIATED_TYPE,
+  type Claim,
+  type Evidence,
+  type EvidenceFinder,
+  type Finding,
+  type Stance,
+} from '../evidence.js';
 import { describeAllowance, describeListing, describeWarning, STANCE_OF_STATE } from './indicator-evidence.js';
 
 const INDIRECT_SHARE = 0.5;
@@ -22,7 +44,8 @@ export class IndicatorEvidenceFinder implements EvidenceFinder {
 
   find(claim: Claim, inquiry: Inquiry): Finding[] | Promise<Finding[]> {
     if (isObservableType(claim.subject.type)) return this.aboutValue(claim, inquiry);
-    const hasIndicators = claim.type === 'observed_in_the_wild' && indicatorIndexOf(inquiry).families.has(claim.subject.id);
+    const hasIndicators =
+      claim.type === 'observed_in_the_wild' && indicatorIndexOf(inquiry).families.has(claim.subject.id);
     return hasIndicators ? this.aboutFamily(claim, inquiry) : [];
   }
 
@@ -44,24 +67,39 @@ export class IndicatorEvidenceFinder implements EvidenceFinder {
   private async aboutFamily({ subject, limit }: Claim, inquiry: Inquiry): Promise<Finding[]> {
     const members = await this.members.ofFamily(subject.id, { limit }, inquiry);
     const stance = isThreat(subject) ? 'supports' : 'contextual';
-    return members.slice(0, limit).map(({ listing, score, evidenceIds }) => this.finding(listing, { stance, score, id: evidenceIds[0] }, inquiry));
+    return members
+      .slice(0, limit)
+      .map(({ listing, score, evidenceIds }) => this.finding(listing, { stance, score, id: evidenceIds[0] }, inquiry));
   }
 
   private async aboutValue(claim: Claim, inquiry: Inquiry): Promise<Finding[]> {
     const dossier = await this.indicators.dossier(claim.subject, inquiry);
     const { evaluation } = dossier;
     const own = dossier.listings.flatMap((listing) => {
-      const stance = stanceTowards(claim, listing, STANCE_OF_STATE[stateOf(listing, evaluation)], indicatorIndexOf(inquiry));
+      const stance = stanceTowards(
+        claim,
+        listing,
+        STANCE_OF_STATE[stateOf(listing, evaluation)],
+        indicatorIndexOf(inquiry),
+      );
       return stance ? this.finding(listing, { stance, score: weightOf(listing, evaluation) }, inquiry) : [];
     });
     if (ASSOCIATED_TYPE[claim.type]) return own;
     const indirect = dossier.neighbours.map(({ listing }) =>
-      this.finding(listing, { stance: 'contextual', score: toScore(INDIRECT_SHARE * weightOf(listing, evaluation)) }, inquiry),
+      this.finding(
+        listing,
+        { stance: 'contextual', score: toScore(INDIRECT_SHARE * weightOf(listing, evaluation)) },
+        inquiry,
+      ),
     );
     return [...own, ...indirect, ...inItsFavour(dossier)];
   }
 
-  private finding(listing: Listing, weighing: { stance: Stance; score: number; id?: string | undefined }, inquiry: Inquiry): Finding {
+  private finding(
+    listing: Listing,
+    weighing: { stance: Stance; score: number; id?: string | undefined },
+    inquiry: Inquiry,
+  ): Finding {
     return {
       id: weighing.id ?? listingEvidenceId(listing),
       stance: weighing.stance,
@@ -78,7 +116,10 @@ function stanceTowards(claim: Claim, listing: Listing, own: Stance, index: Indic
   if (!type) return claim.type === 'relevance_to_environment' && own === 'supports' ? 'contextual' : own;
   const named = index
     .associationsOf(listing)
-    .filter(({ type: other, entity }) => other === type && (type !== 'sector' || (claim.sectorIds?.has(entity?.id ?? '') ?? true)));
+    .filter(
+      ({ type: other, entity }) =>
+        other === type && (type !== 'sector' || (claim.sectorIds?.has(entity?.id ?? '') ?? true)),
+    );
   if (named.length === 0) return undefined;
   return own === 'supports' && named.every(({ by }) => by === 'mention') ? 'contextual' : own;
 }
@@ -92,6 +133,15 @@ function inItsFavour({ reputation, hostReputation }: Dossier): Finding[] {
     const stance = warning.effect === 'benign' ? 'contradicts' : 'contextual';
     findings.set(id, { id, stance, score: WEIGHT_OF_CLASS[warning.effect], describe: () => describeWarning(warning) });
   }
-  const allowance: Finding[] = allowed ? [{ id: allowlistEvidenceId(allowed), stance: 'contradicts', score: 1, describe: () => describeAllowance(allowed) }] : [];
+  const allowance: Finding[] = allowed
+    ? [
+        {
+          id: allowlistEvidenceId(allowed),
+          stance: 'contradicts',
+          score: 1,
+          describe: () => describeAllowance(allowed),
+        },
+      ]
+    : [];
   return [...allowance, ...findings.values()];
 }

@@ -35,11 +35,15 @@ export class Activity {
         ([a, partOfA], [b, partOfB]) =>
           (b.day ?? 0) - (a.day ?? 0) ||
           compareText(a.sample.indicatorId, b.sample.indicatorId) ||
-          compareText(`${partOfA.source.name} ${partOfA.name} ${a.sample.key}`, `${partOfB.source.name} ${partOfB.name} ${b.sample.key}`),
+          compareText(
+            `${partOfA.source.name} ${partOfA.name} ${a.sample.key}`,
+            `${partOfB.source.name} ${partOfB.name} ${b.sample.key}`,
+          ),
       );
     const days = new Map<string, DayCount>();
     for (const [{ day, type, count }] of counted) {
-      if (day !== undefined) days.set(`${day} ${type}`, { day, type, count: count + (days.get(`${day} ${type}`)?.count ?? 0) });
+      if (day !== undefined)
+        days.set(`${day} ${type}`, { day, type, count: count + (days.get(`${day} ${type}`)?.count ?? 0) });
     }
     this.days = [...days.values()];
     this.total = counted.reduce((sum, [{ count }]) => sum + count, 0);

@@ -50,7 +50,8 @@ export class Allowlist {
   entryFor({ type, name }: Pick<Indicator, 'type' | 'name'>, now: number): AllowlistEntry | undefined {
     if (this.entries.length === 0) return undefined;
     const covering = [this.byValue.get(name)];
-    if (type === 'domain') covering.push(...[name, ...parentDomains(name)].map((domain) => this.byValue.get(`*.${domain}`)));
+    if (type === 'domain')
+      covering.push(...[name, ...parentDomains(name)].map((domain) => this.byValue.get(`*.${domain}`)));
     if (type === 'ip' && this.ranges.length > 0) {
       const position = addressNumber(name);
       for (const { first, last, entry } of this.ranges) if (first <= position && position <= last) covering.push(entry);

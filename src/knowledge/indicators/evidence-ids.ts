@@ -3,7 +3,11 @@ import type { AllowlistEntry } from './allowlist.js';
 import type { WarningHit, WarningLists } from './warning-lists.js';
 
 /** The `evidence_type` of each kind of record, by the prefix of its ids. */
-export const INDICATOR_EVIDENCE_TYPES = { listing: 'indicator_listing', warninglist: 'warning_list', allowlist: 'allowlist' } as const;
+export const INDICATOR_EVIDENCE_TYPES = {
+  listing: 'indicator_listing',
+  warninglist: 'warning_list',
+  allowlist: 'allowlist',
+} as const;
 
 const FIT_FOR_A_PATH = /^[\w.:-]*[\w:-]$/;
 const ENCODED = '~';
@@ -15,7 +19,9 @@ export function warningEvidenceId({ list, entry }: WarningHit): string {
 
 export function warningOfEvidence(id: string, { lists }: WarningLists): WarningHit | undefined {
   const [, name, written = ''] = /^warninglist--(.+?)--(.+)$/.exec(id) ?? [];
-  const entry = written.startsWith(ENCODED) ? Buffer.from(written.slice(ENCODED.length), 'base64url').toString() : written;
+  const entry = written.startsWith(ENCODED)
+    ? Buffer.from(written.slice(ENCODED.length), 'base64url').toString()
+    : written;
   const list = lists.find((candidate) => candidate.name === name && candidate.has(entry));
   return list && { list, entry };
 }

@@ -2,7 +2,15 @@ import { type Evaluation, type Listing, stateOf } from './listing.js';
 import { isSharedByMany, type ReputationLists, reputationOf } from './reputation.js';
 
 /** What keeps one listing out, from the furthest from the feed to the nearest. */
-const LISTING_OBSTACLES = ['not_listed', 'source_not_in_feed', 'withdrawn', 'restricted', 'context_only', 'expired', 'aged_out'] as const;
+const LISTING_OBSTACLES = [
+  'not_listed',
+  'source_not_in_feed',
+  'withdrawn',
+  'restricted',
+  'context_only',
+  'expired',
+  'aged_out',
+] as const;
 type ListingObstacle = (typeof LISTING_OBSTACLES)[number];
 
 export const FEED_EXCLUSIONS = [...LISTING_OBSTACLES, 'allowlisted', 'known_benign', 'shared_infrastructure'] as const;
@@ -24,7 +32,11 @@ export type FeedEligibility =
  * Whether one value belongs in the feed, given its listings. Only the listings that qualify on their own give the
  * confidence and the times, so nothing is learnt from a source that may not be passed on.
  */
-export function feedEligibility(listings: readonly Listing[], lists: ReputationLists, evaluation: Evaluation): FeedEligibility {
+export function feedEligibility(
+  listings: readonly Listing[],
+  lists: ReputationLists,
+  evaluation: Evaluation,
+): FeedEligibility {
   let nearest = 0;
   let freshest: Listing | undefined;
   let confidence: number | undefined;

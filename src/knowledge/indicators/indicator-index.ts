@@ -59,13 +59,17 @@ export class IndicatorIndex {
   /** What the listing's own labels name comes first, and outranks what its events name of the same type. */
   associationsOf(listing: Pick<Listing, 'part' | 'events' | 'labels'>): Association[] {
     const own = this.linker.meaningsOf(listing.labels);
-    const found = new Map(own.map((meaning): [string, Association] => [meaningKey(meaning), { ...meaning, by: 'listing' }]));
+    const found = new Map(
+      own.map((meaning): [string, Association] => [meaningKey(meaning), { ...meaning, by: 'listing' }]),
+    );
     for (const { about } of this.eventsOf(listing)) {
       for (const meaning of about) {
         const ofItsType = ({ type }: Meaning): boolean => type === meaning.type;
-        const stated = isThreat(meaning) && !own.some(ofItsType) && about.filter(ofItsType).length <= MOST_NAMED_BY_AN_EVENT;
+        const stated =
+          isThreat(meaning) && !own.some(ofItsType) && about.filter(ofItsType).length <= MOST_NAMED_BY_AN_EVENT;
         const held = found.get(meaningKey(meaning));
-        if (!held || (stated && held.by === 'mention')) found.set(meaningKey(meaning), { ...meaning, by: stated ? 'event' : 'mention' });
+        if (!held || (stated && held.by === 'mention'))
+          found.set(meaningKey(meaning), { ...meaning, by: stated ? 'event' : 'mention' });
       }
     }
     return [...found.values()];
@@ -99,7 +103,12 @@ export const INDICATOR_INDEX: View<IndicatorIndex> = {
       await pause();
     }
     for (const [key, { meaning, tallied }] of [...byFamily].sort(([a], [b]) => compareText(a, b))) {
-      index.families.set(key, { ...meaning, key, activity: new Activity(tallied), selection: selectionOf(key, tallied, index) });
+      index.families.set(key, {
+        ...meaning,
+        key,
+        activity: new Activity(tallied),
+        selection: selectionOf(key, tallied, index),
+      });
       await pause();
     }
     for (const [event, tallied] of byEvent) index.events.push({ ...event, activity: new Activity(tallied) });
@@ -121,7 +130,13 @@ function indexEvents(index: IndicatorIndex, knowledge: Knowledge): void {
       if (!part) continue;
       const { labels, ...event } = row.body;
       const id = hash('sha256', `${part.source.name}\n${row.key}`).slice(0, 16);
-      index.eventsByKey.set(`${partId} ${row.key}`, { ...event, id, key: row.key, part, about: index.linker.meaningsOf(labels) });
+      index.eventsByKey.set(`${partId} ${row.key}`, {
+        ...event,
+        id,
+        key: row.key,
+        part,
+        about: index.linker.meaningsOf(labels),
+      });
     }
   }
   index.sources.push(...[...sources].sort());
@@ -131,7 +146,9 @@ function selectionOf(key: string, tallied: Tallied, index: IndicatorIndex): List
   const labels = new Set<Label>();
   const events = new Set<string>();
   for (const [tally] of tallied) {
-    const naming = tally.labels.filter((text) => index.linker.meaningsOf([text]).some((meaning) => meaningKey(meaning) === key));
+    const naming = tally.labels.filter((text) =>
+      index.linker.meaningsOf([text]).some((meaning) => meaningKey(meaning) === key),
+    );
     for (const text of naming) labels.add(text);
     if (naming.length === 0) for (const event of tally.events) events.add(event);
   }

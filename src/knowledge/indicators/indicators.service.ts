@@ -1,6 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import DataLoader from 'dataloader';
-import { DAY_MS, hostOf, type Identity, type Observable, parentDomains, readObservable, registeredDomain } from '../../domain/index.js';
+import {
+  DAY_MS,
+  hostOf,
+  type Identity,
+  type Observable,
+  parentDomains,
+  readObservable,
+  registeredDomain,
+} from '../../domain/index.js';
 import { Settings } from '../../platform/index.js';
 import type { Inquiry } from '../snapshot/inquiry.js';
 import type { Knowledge } from '../snapshot/knowledge.js';
@@ -104,10 +112,15 @@ export class Indicators {
 
   private async neighboursOf(subject: Observable, inquiry: Inquiry): Promise<Neighbour[]> {
     const { byLocator } = this.loadersOf(inquiry.knowledge);
-    const sought: [Tie, Promise<readonly Listing[]>][] = this.hostsAbove(subject, inquiry).map(([tie, { id }]) => [tie, this.listings(id, inquiry)]);
+    const sought: [Tie, Promise<readonly Listing[]>][] = this.hostsAbove(subject, inquiry).map(([tie, { id }]) => [
+      tie,
+      this.listings(id, inquiry),
+    ]);
     if (subject.type === 'url') sought.unshift(['url_variant', byLocator.load(locatorOf(subject))]);
     if (subject.type === 'ip' || subject.type === 'domain') sought.push(['hosted_url', byLocator.load(subject.name)]);
-    const found = await Promise.all(sought.map(async ([tie, listings]) => (await listings).map((listing) => ({ tie, listing }))));
+    const found = await Promise.all(
+      sought.map(async ([tie, listings]) => (await listings).map((listing) => ({ tie, listing }))),
+    );
     return found.flat().filter(({ listing }) => listing.indicator.id !== subject.id && listing.standing === undefined);
   }
 
@@ -117,11 +130,14 @@ export class Indicators {
     if (!host || (subject.type === 'email' && MAIL_PROVIDERS.has(host.name))) return [];
     const lists = reputationListsOf(inquiry.knowledge);
     const registered = host.type === 'domain' ? registeredDomain(host.name) : undefined;
-    const parents = registered === undefined ? [] : parentDomains(host.name).filter(({ length }) => length >= registered.length);
+    const parents =
+      registered === undefined ? [] : parentDomains(host.name).filter(({ length }) => length >= registered.length);
     const above = [host, ...parents.flatMap((name) => readObservable(name) ?? [])].slice(host === subject ? 1 : 0);
     const firstClear = above.findIndex((value) => isAboveSuspicion(reputationOf(value, lists, inquiry.day * DAY_MS)));
     const ownTie = subject.type === 'email' ? 'sender_domain' : 'host';
-    return above.slice(0, firstClear < 0 ? undefined : firstClear).map((value) => [value === host ? ownTie : 'parent_domain', value]);
+    return above
+      .slice(0, firstClear < 0 ? undefined : firstClear)
+      .map((value) => [value === host ? ownTie : 'parent_domain', value]);
   }
 
   private loadersOf(knowledge: Knowledge): Loaders {
@@ -143,7 +159,9 @@ export function observableOf(identity: Identity): Observable {
   return read?.id === identity.id ? read : (identity as Observable);
 }
 
-function sharedQuery(query: (keys: string[]) => Promise<ReadonlyMap<string, readonly Listing[]>>): DataLoader<string, readonly Listing[]> {
+function sharedQuery(
+  query: (keys: string[]) => Promise<ReadonlyMap<string, readonly Listing[]>>,
+): DataLoader<string, readonly Listing[]> {
   return new DataLoader(
     async (keys: readonly string[]) => {
       const found = await query([...new Set(keys)]);

@@ -14,7 +14,13 @@ export type LabelKind = 'actor' | 'malware' | 'campaign' | 'technique' | 'sector
 const MAX_NAME_LENGTH = 120;
 
 export function label(kind: LabelKind, ...names: readonly (string | undefined)[]): Label {
-  const tidy = names.flatMap((name) => name?.replace(/[|\s\0]+/g, ' ').trim().slice(0, MAX_NAME_LENGTH) ?? []);
+  const tidy = names.flatMap(
+    (name) =>
+      name
+        ?.replace(/[|\s\0]+/g, ' ')
+        .trim()
+        .slice(0, MAX_NAME_LENGTH) ?? [],
+  );
   return `${kind}:${[...new Set(tidy)].join('|').toWellFormed()}`;
 }
 
@@ -37,7 +43,9 @@ const DESCRIPTIVE_TAGS = new Set(
   `apt rat c2 cnc cc dprk opendir botnet stealer infostealer loader dropper downloader miner coinminer backdoor trojan
    ransomware ransom phishing malware malspam webshell shellcode keylogger rootkit exploit wiper banker clipper worm
    exe dll elf apk msi lnk hta vbs vbe bat cmd ps1 jar iso img rar zip doc docx xls xlsx pdf rtf ftp ssh tor upx
-   arm mips x86 x64 sparc powerpc superh m68k wget curl github dropbox discord telegram powershell autoit python`.split(/\s+/),
+   arm mips x86 x64 sparc powerpc superh m68k wget curl github dropbox discord telegram powershell autoit python`.split(
+    /\s+/,
+  ),
 );
 
 /** Links labels to the entities of one graph, each once. */

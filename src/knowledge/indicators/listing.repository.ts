@@ -105,7 +105,9 @@ export class ListingRepository {
 
   /** How many different values are held, by type. */
   async countByType(knowledge: Knowledge): Promise<Partial<Record<ObservableType, number>>> {
-    const lenient = [...knowledge.parts.values()].filter((part) => tlpLevel(part.source.maxTlp) > 0).map(({ id }) => id);
+    const lenient = [...knowledge.parts.values()]
+      .filter((part) => tlpLevel(part.source.maxTlp) > 0)
+      .map(({ id }) => id);
     const counts: Partial<Record<ObservableType, number>> = {};
     for await (const [after, last] of this.idRanges(IDS_COUNTED_AT_ONCE)) {
       const rows = await this.database.query<{ type: ObservableType; count: number }>(
@@ -124,7 +126,7 @@ export class ListingRepository {
   /** Ranges of about so many rows that never split one value's listings, so that no statement runs for long. */
   private async *idRanges(size: number): AsyncGenerator<[after: string, last: string]> {
     const pastEveryId = '~';
-    for (let after = ''; after !== pastEveryId; ) {
+    for (let after = ''; after !== pastEveryId;) {
       const [row] = await this.database.query<{ indicator_id: string }>(
         `SELECT indicator_id FROM listings WHERE indicator_id > $1 ORDER BY indicator_id OFFSET ${size - 1} LIMIT 1`,
         [after],
@@ -169,7 +171,9 @@ function listingOf(row: StoredListing, knowledge: Knowledge): Listing | undefine
   if (!part) return undefined;
   const { indicator_id: id, notes } = row;
   const type = typeOfIndicatorId(id);
-  const seenAt = notes?.seen_at ? Math.max(notes.seen_at, row.seen_at ?? 0, row.listed_at ?? 0) : (row.seen_at ?? undefined);
+  const seenAt = notes?.seen_at
+    ? Math.max(notes.seen_at, row.seen_at ?? 0, row.listed_at ?? 0)
+    : (row.seen_at ?? undefined);
   const datedAt = seenAt ?? row.listed_at ?? undefined;
   return {
     indicator: { id, type, name: row.value ?? id.slice(type.length + '--'.length) },

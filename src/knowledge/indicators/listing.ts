@@ -55,7 +55,13 @@ export function stateOf(listing: Listing, evaluation: Evaluation): ListingState 
 }
 
 /** The most telling state among a value's listings. */
-export function overallState({ listings, evaluation }: { listings: readonly Listing[]; evaluation: Evaluation }): ListingState | undefined {
+export function overallState({
+  listings,
+  evaluation,
+}: {
+  listings: readonly Listing[];
+  evaluation: Evaluation;
+}): ListingState | undefined {
   const states = new Set(listings.map((listing) => stateOf(listing, evaluation)));
   return LISTING_STATES.find((state) => states.has(state));
 }
@@ -69,7 +75,11 @@ export const LISTING_EVIDENCE = 'listing';
 const DIGEST_LENGTH = 10;
 
 /** It carries the indicator's id, so hydration needs no index of its own. */
-export function listingEvidenceId({ indicator, part, key }: Pick<Listing, 'part' | 'key'> & { indicator: { id: string } }): string {
+export function listingEvidenceId({
+  indicator,
+  part,
+  key,
+}: Pick<Listing, 'part' | 'key'> & { indicator: { id: string } }): string {
   const digest = hash('sha256', `${part.source.name}\n${part.name}\n${key}`).slice(0, DIGEST_LENGTH);
   return `${LISTING_EVIDENCE}--${indicator.id}--${digest}`;
 }

@@ -57,7 +57,8 @@ export class IndicatorMembers {
   async ofFamily(key: string, query: MemberQuery, inquiry: Inquiry): Promise<readonly Member[]> {
     const index = indicatorIndexOf(inquiry);
     const family = index.families.get(key);
-    const belongs = (listing: Listing): boolean => index.associationsOf(listing).some((tie) => tie.by !== 'mention' && meaningKey(tie) === key);
+    const belongs = (listing: Listing): boolean =>
+      index.associationsOf(listing).some((tie) => tie.by !== 'mention' && meaningKey(tie) === key);
     return family ? this.ranked(key, family.selection, belongs, query, inquiry) : [];
   }
 
@@ -91,12 +92,23 @@ export class IndicatorMembers {
     return members;
   }
 
-  private rank(listings: readonly Listing[], reference: string | undefined, includeInactive: boolean, inquiry: Inquiry): Member[] {
+  private rank(
+    listings: readonly Listing[],
+    reference: string | undefined,
+    includeInactive: boolean,
+    inquiry: Inquiry,
+  ): Member[] {
     const evaluation = this.indicators.evaluationOf(inquiry);
     const lists = reputationListsOf(inquiry.knowledge);
     const scored = listings.map((listing) => {
-      const share = (listing.undated ? UNDATED_SHARE : 1) * (reference && listing.reference !== reference ? OTHER_REFERENCE_SHARE : 1);
-      return { listing, state: stateOf(listing, evaluation), score: Math.ceil(weightOf(listing, evaluation) * share * 10_000) / 10_000 };
+      const share =
+        (listing.undated ? UNDATED_SHARE : 1) *
+        (reference && listing.reference !== reference ? OTHER_REFERENCE_SHARE : 1);
+      return {
+        listing,
+        state: stateOf(listing, evaluation),
+        score: Math.ceil(weightOf(listing, evaluation) * share * 10_000) / 10_000,
+      };
     });
     scored.sort((a, b) => b.score - a.score || compareText(a.listing.indicator.id, b.listing.indicator.id));
 
@@ -105,7 +117,7 @@ export class IndicatorMembers {
       const { indicator } = member.listing;
       if (!includeInactive) {
         if (member.state === 'withdrawn' || member.state === 'expired') continue;
-        
+
         if (isAboveSuspicion(reputationOf(indicator, lists, evaluation.now))) continue;
       }
       if (!members.has(indicator.id)) members.set(indicator.id, { ...member, evidenceIds: [] });

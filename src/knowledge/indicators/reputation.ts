@@ -58,7 +58,12 @@ export function reputationOf(value: Value, lists: ReputationLists, now: number):
   // A site's front page stands for its host. Any other URL may be anyone's content, and stands alone.
   if (rest !== '/') return { ...own, local: address !== undefined && isLocalAddress(address) };
   const host = reputationOf(address ? { type: 'ip', name: address } : { type: 'domain', name }, lists, now);
-  return { ...host, allowed: allowed ?? host.allowed, benign: own.benign ?? host.benign, warnings: [...warnings, ...host.warnings] };
+  return {
+    ...host,
+    allowed: allowed ?? host.allowed,
+    benign: own.benign ?? host.benign,
+    warnings: [...warnings, ...host.warnings],
+  };
 }
 
 /** Blocking it would block others too. */

@@ -76,13 +76,19 @@ export const TALLIES: View<ReadonlyMap<number, PartTallies>> = {
     for (const part of partsHolding(knowledge.parts.values(), LISTINGS)) {
       const held = previous?.get(part.id);
       if (held?.changedIn !== part.changedIn) changed.push(part);
-      byPart.set(part.id, held?.changedIn === part.changedIn ? held : { changedIn: part.changedIn, tallies: [], events: [] });
+      byPart.set(
+        part.id,
+        held?.changedIn === part.changedIn ? held : { changedIn: part.changedIn, tallies: [], events: [] },
+      );
     }
     const repository = new TallyRepository(database);
     for (const partIds of batchesOf(changed)) {
       for (const tally of await repository.tallies(version, partIds)) byPart.get(tally.part_id)?.tallies.push(tally);
     }
-    for await (const page of readRecords(database, INDICATOR_EVENTS, { version, partIds: changed.map(({ id }) => id) })) {
+    for await (const page of readRecords(database, INDICATOR_EVENTS, {
+      version,
+      partIds: changed.map(({ id }) => id),
+    })) {
       for (const event of page) byPart.get(event.part_id)?.events.push(event);
     }
     return byPart;

@@ -57,7 +57,8 @@ const LISTS: Readonly<Record<WarningKind, Readonly<Record<string, string>>>> = {
   },
   popular: {
     alexa: 'Top 1000 website from Alexa',
-    'automated-malware-analysis': 'List of known domains used by automated malware analysis services & security vendors',
+    'automated-malware-analysis':
+      'List of known domains used by automated malware analysis services & security vendors',
     cisco_top1000: 'Top 1000 websites from Cisco Umbrella',
     cisco_top5k: 'Top 5000 websites from Cisco Umbrella',
     cisco_top10k: 'Top 10 000 websites from Cisco Umbrella',

@@ -77,7 +77,11 @@ export class WarningList {
 
   has(entry: string): boolean {
     const range = entry.includes('/') ? readAddressRange(entry) : undefined;
-    return this.values.has(entry) || this.patterns.some((pattern) => pattern.entry === entry) || (!!range && this.ranges?.entryHolding(range.first) === entry);
+    return (
+      this.values.has(entry) ||
+      this.patterns.some((pattern) => pattern.entry === entry) ||
+      (!!range && this.ranges?.entryHolding(range.first) === entry)
+    );
   }
 
   isMeantFor(type: ObservableType): boolean {

@@ -45,7 +45,8 @@ export class WarningLists {
       for (const parent of parentDomains(name)) {
         for (const list of this.holding(`.${parent}`)) add({ list, entry: `.${parent}`, parent });
         for (const list of this.holding(parent)) {
-          if (list.kind !== 'suffix' && (list.coversSubdomains || name === `www.${parent}`)) add({ list, entry: parent, parent });
+          if (list.kind !== 'suffix' && (list.coversSubdomains || name === `www.${parent}`))
+            add({ list, entry: parent, parent });
         }
       }
     } else if (type === 'ip' && this.withRanges.length > 0) {

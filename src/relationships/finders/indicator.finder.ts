@@ -1,7 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { type Identity, isObservableType, observableFromId, toScore } from '../../domain/index.js';
 import {
-  graphOf, indicatorIndexOf, IndicatorMembers, Indicators, type Inquiry, type Listing, listingEvidenceId, type Member, stateOf, weightOf,
+  graphOf,
+  indicatorIndexOf,
+  IndicatorMembers,
+  Indicators,
+  type Inquiry,
+  type Listing,
+  listingEvidenceId,
+  type Member,
+  stateOf,
+  weightOf,
 } from '../../knowledge/index.js';
 import { admits, type Pivot, type Related, type RelatedType, type RelationshipFinder } from '../related.js';
 
@@ -25,33 +34,48 @@ export class IndicatorRelationshipFinder implements RelationshipFinder {
 
   private async ofFamily(pivot: Pivot, inquiry: Inquiry): Promise<Related[]> {
     const members = await this.members.ofFamily(pivot.subject.id, pivot, inquiry);
-    return members.slice(0, pivot.limit).map((member) => relatedIndicator(member, { predicate: 'indicates', direction: 'incoming', score: member.score }));
+    return members
+      .slice(0, pivot.limit)
+      .map((member) =>
+        relatedIndicator(member, { predicate: 'indicates', direction: 'incoming', score: member.score }),
+      );
   }
 
   private async ofValue(pivot: Pivot, inquiry: Inquiry): Promise<Related[]> {
     const { listings, evaluation } = await this.indicators.dossier(pivot.subject, inquiry);
-    const standing = listings.filter((listing) => pivot.includeInactive || !['withdrawn', 'expired'].includes(stateOf(listing, evaluation)));
+    const standing = listings.filter(
+      (listing) => pivot.includeInactive || !['withdrawn', 'expired'].includes(stateOf(listing, evaluation)),
+    );
     const related = standing.flatMap((listing) => entitiesOf(listing, weightOf(listing, evaluation), pivot, inquiry));
-    if (pivot.types.has('ioc') && admits(pivot, 'related_to', 'outgoing')) related.push(...(await this.companionsOf(standing, pivot, inquiry)));
+    if (pivot.types.has('ioc') && admits(pivot, 'related_to', 'outgoing'))
+      related.push(...(await this.companionsOf(standing, pivot, inquiry)));
     return onePerTarget(related.filter(({ target }) => target.id !== pivot.subject.id));
   }
 
   /** The same file's other hashes, and the indicators of the same events. */
   private async companionsOf(listings: readonly Listing[], pivot: Pivot, inquiry: Inquiry): Promise<Related[]> {
     const index = indicatorIndexOf(inquiry);
-    const events = listings.flatMap((listing) => index.eventsOf(listing).map((event) => ({ event, listing }))).slice(0, MOST_EVENTS);
+    const events = listings
+      .flatMap((listing) => index.eventsOf(listing).map((event) => ({ event, listing })))
+      .slice(0, MOST_EVENTS);
     // An indicator in several of the events must show the same evidence on a page of any size.
     const query = { limit: events.length > 1 ? Infinity : pivot.limit + 1, includeInactive: pivot.includeInactive };
     const ofEvents = await Promise.all(
       events.map(async ({ event, listing }) =>
         (await this.members.ofEvent(event, query, inquiry, listing.reference)).slice(0, query.limit).map((member) => {
-          const related = relatedIndicator(member, { predicate: 'related_to', direction: 'outgoing', score: member.score });
+          const related = relatedIndicator(member, {
+            predicate: 'related_to',
+            direction: 'outgoing',
+            score: member.score,
+          });
           return { ...related, metadata: { ...related.metadata, event: event.title } };
         }),
       ),
     );
     const hashes = listings.flatMap((listing) =>
-      (listing.details.same_file ?? []).flatMap((id) => observableFromId(id) ?? []).map((target) => relatedBy(listing, target, 'related_to', 1, { same_file: true })),
+      (listing.details.same_file ?? [])
+        .flatMap((id) => observableFromId(id) ?? [])
+        .map((target) => relatedBy(listing, target, 'related_to', 1, { same_file: true })),
     );
     return [...hashes, ...ofEvents.flat()];
   }
@@ -61,19 +85,43 @@ function entitiesOf(listing: Listing, weight: number, pivot: Pivot, inquiry: Inq
   return indicatorIndexOf(inquiry)
     .associationsOf(listing)
     .flatMap(({ entity, by }) => {
-      const predicate = by === 'mention' || (listing.standing ?? 'withdrawn') !== 'withdrawn' ? 'related_to' : 'indicates';
+      const predicate =
+        by === 'mention' || (listing.standing ?? 'withdrawn') !== 'withdrawn' ? 'related_to' : 'indicates';
       if (!entity || !pivot.types.has(entity.type as RelatedType) || !admits(pivot, predicate, 'outgoing')) return [];
       if (!pivot.includeInactive && graphOf(inquiry).entity(entity.id)?.active === false) return [];
       return relatedBy(listing, entity, predicate, toScore(weight * SHARE[by]));
     });
 }
 
-function relatedBy(listing: Listing, target: Identity, predicate: Related['predicate'], score: number, metadata?: Related['metadata']): Related {
-  return { target, predicate, direction: 'outgoing', score, evidenceIds: [listingEvidenceId(listing)], lastSeen: lastSeenOf(listing), metadata };
+function relatedBy(
+  listing: Listing,
+  target: Identity,
+  predicate: Related['predicate'],
+  score: number,
+  metadata?: Related['metadata'],
+): Related {
+  return {
+    target,
+    predicate,
+    direction: 'outgoing',
+    score,
+    evidenceIds: [listingEvidenceId(listing)],
+    lastSeen: lastSeenOf(listing),
+    metadata,
+  };
 }
 
-function relatedIndicator({ listing, state, evidenceIds }: Member, tie: Pick<Related, 'predicate' | 'direction' | 'score'>): Related {
-  return { ...tie, target: listing.indicator, evidenceIds, lastSeen: lastSeenOf(listing), metadata: { ioc_state: state } };
+function relatedIndicator(
+  { listing, state, evidenceIds }: Member,
+  tie: Pick<Related, 'predicate' | 'direction' | 'score'>,
+): Related {
+  return {
+    ...tie,
+    target: listing.indicator,
+    evidenceIds,
+    lastSeen: lastSeenOf(listing),
+    metadata: { ioc_state: state },
+  };
 }
 
 function lastSeenOf({ undated, freshAt }: Listing): string | undefined {
@@ -85,7 +133,10 @@ function onePerTarget(related: readonly Related[]): Related[] {
   const byTarget = new Map<string, Related>();
   for (const item of related.toSorted((a, b) => b.score - a.score)) {
     const best = byTarget.get(item.target.id);
-    byTarget.set(item.target.id, best ? { ...best, evidenceIds: [...new Set([...best.evidenceIds, ...item.evidenceIds])] } : item);
+    byTarget.set(
+      item.target.id,
+      best ? { ...best, evidenceIds: [...new Set([...best.evidenceIds, ...item.evidenceIds])] } : item,
+    );
   }
   return [...byTarget.values()];
 }

@@ -1,7 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { type EntityType, OBSERVABLE_TYPES } from '../../domain/index.js';
 import {
-  indicatorIndexOf, Indicators, type Inquiry, isThreat, listingEvidenceId, ListingRepository, LISTINGS, overallState,
+  indicatorIndexOf,
+  Indicators,
+  type Inquiry,
+  isThreat,
+  listingEvidenceId,
+  ListingRepository,
+  LISTINGS,
+  overallState,
 } from '../../knowledge/index.js';
 import type { EntityLookup, HeldEntity } from './entity-lookup.js';
 
@@ -28,8 +35,14 @@ export class IndicatorLookup implements EntityLookup {
       identity: newest.indicator,
       // Most look-ups only want the identity.
       get metadata() {
-        const associations = listings.filter(({ standing }) => standing === undefined).flatMap((listing) => indicatorIndexOf(inquiry).associationsOf(listing));
-        const names = new Set(associations.filter((tie) => isThreat(tie) && tie.by !== 'mention').map(({ entity, stated }) => entity?.name ?? stated));
+        const associations = listings
+          .filter(({ standing }) => standing === undefined)
+          .flatMap((listing) => indicatorIndexOf(inquiry).associationsOf(listing));
+        const names = new Set(
+          associations
+            .filter((tie) => isThreat(tie) && tie.by !== 'mention')
+            .map(({ entity, stated }) => entity?.name ?? stated),
+        );
         return {
           ioc_state: overallState({ listings, evaluation }),
           sources: [...new Set(listings.map(({ part }) => part.source.name))].sort(),
@@ -45,7 +58,8 @@ export class IndicatorLookup implements EntityLookup {
 
   async count({ knowledge }: Inquiry): Promise<Counts> {
     const version = knowledge.tableVersions[LISTINGS.name];
-    if (!this.counted || this.counted.version !== version) this.counted = { version, counts: await this.repository.countByType(knowledge) };
+    if (!this.counted || this.counted.version !== version)
+      this.counted = { version, counts: await this.repository.countByType(knowledge) };
     return this.counted.counts;
   }
 }

@@ -1,7 +1,20 @@
 import { readObservable } from '../../../domain/index.js';
 import { type Label, label, listingRecord } from '../../../knowledge/index.js';
+import { asWebAddress } from '../json-values.js';
 import { exportFormat } from './export-format.js';
-import { confidenceOf, detailsOf, flagOf, linkOf, notAnIndicator, otherHashes, readStatedUrl, readWithPort, remarkOf, tagsOf, textOf, textsOf } from './reading/values.js';
+import {
+  confidenceOf,
+  detailsOf,
+  flagOf,
+  notAnIndicator,
+  otherHashes,
+  readStatedUrl,
+  readWithPort,
+  remarkOf,
+  tagsOf,
+  textOf,
+  textsOf,
+} from './reading/values.js';
 
 const tagLabels = (tags: readonly string[]): Label[] => tags.map((tag) => label('tag', tag));
 
@@ -46,7 +59,7 @@ export const threatFoxFormat = exportFormat({
         compromised: flagOf(fields.is_compromised) || undefined,
         tags,
         reporter: remarkOf(fields.reporter),
-        reference: linkOf(fields.reference),
+        reference: asWebAddress(fields.reference),
       }),
     };
     const record = listingRecord(observable, statement, `${observable.id} ${id ?? observable.port ?? ''}`);
@@ -61,7 +74,8 @@ export const urlhausFormat = exportFormat({
     ['url', 'urlhaus_link'],
   ],
   title: /urlhaus/i,
-  partOf: (head) => (/^"?#.*online URLs/im.test(head) ? { name: 'online', mode: 'snapshot' } : { name: 'recent', mode: 'window' }),
+  partOf: (head) =>
+    /^"?#.*online URLs/im.test(head) ? { name: 'online', mode: 'snapshot' } : { name: 'recent', mode: 'window' },
   read(fields, time) {
     const value = textOf(fields.url);
     const observable = value && readStatedUrl(value);
@@ -72,7 +86,7 @@ export const urlhausFormat = exportFormat({
     const record = listingRecord(observable, {
       seenAt,
       labels: tagLabels(tags),
-      reference: linkOf(fields.urlhaus_link),
+      reference: asWebAddress(fields.urlhaus_link),
       details: detailsOf({
         threat_type: remarkOf(fields.threat),
         status: remarkOf(fields.url_status),
@@ -115,7 +129,11 @@ export const malwareBazaarFormat = exportFormat({
           same_file: otherHashes(hash, hashes),
         }),
       };
-      return { ...listingRecord(hash, statement, `${sample.name} ${hash.hashKind}`), revision: revisionAt(seenAt), companion: hash !== sample };
+      return {
+        ...listingRecord(hash, statement, `${sample.name} ${hash.hashKind}`),
+        revision: revisionAt(seenAt),
+        companion: hash !== sample,
+      };
     });
   },
 });

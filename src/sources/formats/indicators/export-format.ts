@@ -28,7 +28,8 @@ const TIME_IN_JSON = /"(?:first_seen|last_seen|dateadded)\w*"\s*:\s*"([^"]{8,40}
 
 export function exportFormat(feed: FeedExport): Format {
   const matches = (has: (name: string) => boolean): boolean => feed.signatures.some((names) => names.every(has));
-  const tableOf = (file: InputFile): Table | undefined => findTable(file, (columns) => matches((name) => columns.includes(name)));
+  const tableOf = (file: InputFile): Table | undefined =>
+    findTable(file, (columns) => matches((name) => columns.includes(name)));
   return {
     name: feed.name,
     recognises(file) {
@@ -69,13 +70,17 @@ export function timeReader(order: Parameters<typeof readTime>[1]): TimeReader {
 }
 
 /** A row whose date can't be read is left out: without its date it would pass for fresh. */
-export async function* rowsOf<Row>(batches: AsyncIterable<readonly Row[]>, read: (row: Row) => ParsedRow[]): AsyncGenerator<ParsedRow[]> {
+export async function* rowsOf<Row>(
+  batches: AsyncIterable<readonly Row[]>,
+  read: (row: Row) => ParsedRow[],
+): AsyncGenerator<ParsedRow[]> {
   for await (const batch of batches) {
     yield batch.flatMap((row) => {
       try {
         return read(row);
       } catch (error) {
-        if (error instanceof UnreadableTime) return { skipped: 'unreadable date', malformed: true, example: error.message };
+        if (error instanceof UnreadableTime)
+          return { skipped: 'unreadable date', malformed: true, example: error.message };
         throw error;
       }
     });
@@ -83,7 +88,10 @@ export async function* rowsOf<Row>(batches: AsyncIterable<readonly Row[]>, read:
 }
 
 function newestTimeIn(head: string): string | undefined {
-  return [...head.matchAll(TIME_IN_JSON)].flatMap(([, time]) => readTime(time) ?? []).sort().at(-1);
+  return [...head.matchAll(TIME_IN_JSON)]
+    .flatMap(([, time]) => readTime(time) ?? [])
+    .sort()
+    .at(-1);
 }
 
 async function* csvRecords(file: InputFile, table: Table, isSnapshot: boolean): AsyncGenerator<Fields[]> {
@@ -103,6 +111,8 @@ async function* csvRecords(file: InputFile, table: Table, isSnapshot: boolean): 
 async function* jsonRecords(file: InputFile): AsyncGenerator<Fields[]> {
   const isArray = file.head.trimStart().startsWith('[');
   for await (const members of jsonMembers(file)) {
-    yield members.flatMap(([key, value]) => objectsIn(value).map((fields) => (isArray || key === 'data' ? fields : { id: key, ...fields })));
+    yield members.flatMap(([key, value]) =>
+      objectsIn(value).map((fields) => (isArray || key === 'data' ? fields : { id: key, ...fields })),
+    );
   }
 }

@@ -8,5 +8,14 @@ import { stixFormat } from './stix/stix.format.js';
 import { warningListFormat } from './warning-list.format.js';
 
 export const INDICATOR_FORMATS: readonly Format[] = [
-  maltrailFormat, mispFormat, stixFormat, warningListFormat, ipsumFormat, threatFoxFormat, urlhausFormat, malwareBazaarFormat, feodoFormat, listFormat,
+  maltrailFormat,
+  mispFormat,
+  stixFormat,
+  warningListFormat,
+  ipsumFormat,
+  threatFoxFormat,
+  urlhausFormat,
+  malwareBazaarFormat,
+  feodoFormat,
+  listFormat,
 ];

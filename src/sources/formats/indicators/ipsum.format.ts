@@ -16,11 +16,14 @@ const LISTS_TO_ACT_ON = 3;
 export const ipsumFormat: Format = {
   name: 'ipsum',
   recognises: ({ head, name }) =>
-    BANNER.test(head.slice(0, 2048)) || (/^ipsum/i.test(name) && head.split(/\r\n?|\n/, 20).some((line) => ROW.test(line))),
+    BANNER.test(head.slice(0, 2048)) ||
+    (/^ipsum/i.test(name) && head.split(/\r\n?|\n/, 20).some((line) => ROW.test(line))),
   parse(file) {
     const datedAt = statedDate(file.head);
     const revision = datedAt === undefined ? undefined : Date.parse(datedAt);
-    return Promise.resolve([{ source: 'ipsum', name: 'ipsum', mode: 'snapshot', datedAt, revision, undated: true, rows: rowsOf(file) }]);
+    return Promise.resolve([
+      { source: 'ipsum', name: 'ipsum', mode: 'snapshot', datedAt, revision, undated: true, rows: rowsOf(file) },
+    ]);
   },
 };
 
@@ -31,7 +34,8 @@ async function* rowsOf(file: InputFile): AsyncGenerator<ParsedRow[]> {
     last = rows.at(-1) ?? last;
     yield rows.map(rowOf);
   }
-  if (last !== undefined && /^[\d.]+\s*$/.test(last)) throw new UnreadableInput('cut off: its last row has no count of lists');
+  if (last !== undefined && /^[\d.]+\s*$/.test(last))
+    throw new UnreadableInput('cut off: its last row has no count of lists');
 }
 
 function rowOf(line: string): ParsedRow {

@@ -2,10 +2,12 @@ import { readObservable } from '../../../domain/index.js';
 import { type Label, label, listingRecord, type Statement } from '../../../knowledge/index.js';
 import type { InputFile } from '../../files/input-file.js';
 import type { Format, ParsedRow } from '../format.js';
+import { asWebAddress } from '../json-values.js';
 import { linkOf } from './reading/values.js';
 
 const BANNER = /^#.*Maltrail developers/im;
-const TRAIL_PATH = /(?:^|[\\/])(?:mal)?trails?(?:-\w+)?[\\/](?:static[\\/])?(?:malware|malicious|suspicious)[\\/][^\\/]+\.txt$/;
+const TRAIL_PATH =
+  /(?:^|[\\/])(?:mal)?trails?(?:-\w+)?[\\/](?:static[\\/])?(?:malware|malicious|suspicious)[\\/][^\\/]+\.txt$/;
 const PLATFORM = /^(?:android|elf|osx|ios|python|powershell)_/;
 const NO_FAMILY = /^(?:generic|hacked|bot|sinkhole|mass_scanner)(?:_|$)/;
 const ATTACK_PAGE = /^# MITRE:.*attack\.mitre\.org\/(?:groups|software)\/([GS]\d{4})/m;
@@ -29,8 +31,11 @@ function labelsOf(fileName: string, head: string): Label[] {
   const stem = fileName.replace(/-\d$/, '').replace(PLATFORM, '');
   const name = stem.replace(/^apt_/, '').replaceAll('_', ' ').replace(/ +/g, ' ');
   const attackId = ATTACK_PAGE.exec(head.slice(0, 4096))?.[1];
-  if (stem.startsWith('apt_')) return name === 'unclassified' ? [] : [label('actor', /^\d+$/.test(name) ? `apt${name}` : name, attackId)];
-  return [label(PLATFORM.test(fileName) ? 'malware' : 'family', name, attackId, name.replace(/ (?:ransomware|miner)$/, ''))];
+  if (stem.startsWith('apt_'))
+    return name === 'unclassified' ? [] : [label('actor', /^\d+$/.test(name) ? `apt${name}` : name, attackId)];
+  return [
+    label(PLATFORM.test(fileName) ? 'malware' : 'family', name, attackId, name.replace(/ (?:ransomware|miner)$/, '')),
+  ];
 }
 
 async function* rowsOf(file: InputFile, shared: Statement): AsyncGenerator<ParsedRow[]> {
@@ -42,7 +47,7 @@ async function* rowsOf(file: InputFile, shared: Statement): AsyncGenerator<Parse
       const text = line.trim();
       if (text === '') continue;
       if (text.startsWith('#')) {
-        const reference = linkOf(/^#\s*Reference:\s*(\S+)/.exec(text)?.[1]);
+        const reference = asWebAddress(/^#\s*Reference:\s*(\S+)/.exec(text)?.[1]);
         if (!inComments || statement.reference === undefined) statement = { ...shared, reference };
       } else {
         rows.push(rowOf(text, statement));
@@ -57,5 +62,7 @@ function rowOf(text: string, statement: Statement): ParsedRow {
   if (text.startsWith('/')) return { skipped: 'a path with no host', example: text.slice(0, 120) };
   const comment = text.search(/\s#/);
   const observable = readObservable(comment < 0 ? text : text.slice(0, comment));
-  return observable ? listingRecord(observable, statement) : { skipped: 'a pattern, not one value', example: text.slice(0, 120) };
+  return observable
+    ? listingRecord(observable, statement)
+    : { skipped: 'a pattern, not one value', example: text.slice(0, 120) };
 }

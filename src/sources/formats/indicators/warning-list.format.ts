@@ -1,4 +1,10 @@
-import { readWarningPattern, WARNING_ENTRIES, WARNING_MATCH_TYPES, type WarningListDetails, warningListName } from '../../../knowledge/index.js';
+import {
+  readWarningPattern,
+  WARNING_ENTRIES,
+  WARNING_MATCH_TYPES,
+  type WarningListDetails,
+  warningListName,
+} from '../../../knowledge/index.js';
 import { UnreadableInput } from '../../files/input-file.js';
 import type { Format, ParsedRow } from '../format.js';
 import { type Fields, isFields, remarkOf, textOf, textsOf } from './reading/values.js';
@@ -8,10 +14,13 @@ const MAX_ENTRY_LENGTH = 2048;
 export const warningListFormat: Format = {
   name: 'warninglist',
   recognises: ({ head, isSmall }) =>
-    /^\s*\{/.test(head) && /(?<!\\)"list"\s*:\s*\[\s*["\]]/.test(head) && (!isSmall || /"(?:name|matching_attributes)"\s*:/.test(head)),
+    /^\s*\{/.test(head) &&
+    /(?<!\\)"list"\s*:\s*\[\s*["\]]/.test(head) &&
+    (!isSmall || /"(?:name|matching_attributes)"\s*:/.test(head)),
   async parse(file) {
     const list = await file.json();
-    if (!isFields(list) || !Array.isArray(list.list)) throw new UnreadableInput('not a warning list: it has no "list" array');
+    if (!isFields(list) || !Array.isArray(list.list))
+      throw new UnreadableInput('not a warning list: it has no "list" array');
     const folder = file.path.split(/[\\/]/).at(-2) ?? file.folder;
     const savedAs = file.name === 'list.json' ? folder : file.name.replace(/\.json$/i, '');
     const details = detailsOf(list, savedAs);
@@ -30,7 +39,10 @@ export const warningListFormat: Format = {
 function detailsOf(list: Fields, savedAs: string): WarningListDetails {
   const type = textOf(list.type)?.toLowerCase() ?? 'string';
   const match = WARNING_MATCH_TYPES.find((known) => known === type);
-  if (!match) throw new UnreadableInput(`unknown type of warning list "${type.slice(0, 40)}": use ${WARNING_MATCH_TYPES.join(', ')}`);
+  if (!match)
+    throw new UnreadableInput(
+      `unknown type of warning list "${type.slice(0, 40)}": use ${WARNING_MATCH_TYPES.join(', ')}`,
+    );
   return {
     title: remarkOf(list.name) ?? savedAs,
     description: remarkOf(list.description) ?? '',
@@ -41,7 +53,8 @@ function detailsOf(list: Fields, savedAs: string): WarningListDetails {
 
 function rowOf(written: unknown, { match }: WarningListDetails): ParsedRow {
   const entry = typeof written === 'string' ? written.trim() : '';
-  if (entry === '' || entry.length > MAX_ENTRY_LENGTH) return { skipped: 'an empty or overlong entry', malformed: true };
+  if (entry === '' || entry.length > MAX_ENTRY_LENGTH)
+    return { skipped: 'an empty or overlong entry', malformed: true };
   if (match === 'regex' && !readWarningPattern(entry)) {
     return { skipped: 'a pattern that is invalid or could run for long', example: entry.slice(0, 120) };
   }

@@ -15,7 +15,8 @@ const HEADINGS = {
   lastSeen: /^last_?(?:seen|observed|online|active)(?:_\w+)?$/,
   firstSeen: /^(?:first_?(?:seen|observed)|detected|detection_date|observed|seen)(?:_\w+)?$/,
   validUntil: /^(?:valid_(?:until|to)|expir(?:es|y|ation))(?:_\w+)?$/,
-  listed: /^(?:date_?(?:added|time)?|time_?stamp|(?:added|created|published|reported|listed|updated|modified)(?:_(?:at|on|date))?|valid_from)(?:_utc)?$/,
+  listed:
+    /^(?:date_?(?:added|time)?|time_?stamp|(?:added|created|published|reported|listed|updated|modified)(?:_(?:at|on|date))?|valid_from)(?:_utc)?$/,
   malware: /^(?:malware(?:_family|_name)?|family)$/,
   actor: /^(?:(?:threat_)?actor|intrusion_set|adversary|attribution)$/,
   campaign: /^campaign$/,
@@ -37,7 +38,8 @@ export interface ListTable extends Table {
 
 const ROLES = Object.keys(HEADINGS) as Role[];
 const SAMPLED_LINES = 200;
-const TYPE_WORD = /^(?:ip(?:v[46])?|ip-(?:src|dst)|domain|hostname|url|md5|sha-?\d+|hash|email|file_?name|file_?path|mutex|regkey)$/i;
+const TYPE_WORD =
+  /^(?:ip(?:v[46])?|ip-(?:src|dst)|domain|hostname|url|md5|sha-?\d+|hash|email|file_?name|file_?path|mutex|regkey)$/i;
 
 /** How a list's columns are laid out, by its header or else by what they hold. Undefined for plain text. */
 export function listTableOf(file: InputFile): ListTable | undefined {
@@ -66,7 +68,9 @@ function withHeader(file: InputFile, lines: readonly string[]): ListTable | unde
   const rows = below.map((line) => splitLine(line, table.delimiter));
   const fits = rows.some((cells) => cells.length > 1 && values.some((index) => readListValue(cells[index] ?? '')));
   if (!fits && (below.length > 0 || isComment(lines[table.skip - 1] ?? ''))) return undefined;
-  const roles = Object.fromEntries(ROLES.flatMap((role) => (named.includes(role) ? [[role, named.indexOf(role)]] : [])));
+  const roles = Object.fromEntries(
+    ROLES.flatMap((role) => (named.includes(role) ? [[role, named.indexOf(role)]] : [])),
+  );
   return { ...table, values, roles };
 }
 
@@ -78,9 +82,13 @@ function withoutHeader(lines: readonly string[]): ListTable | undefined {
     const rows = split.filter((cells) => cells.length === width);
     if (width < 2 || rows.length < 0.6 * data.length) continue;
 
-    const columns = Array.from({ length: width }, (_, index) => rows.map((cells) => cells[index] ?? '').filter(Boolean));
+    const columns = Array.from({ length: width }, (_, index) =>
+      rows.map((cells) => cells[index] ?? '').filter(Boolean),
+    );
     const mostly = (test: (cell: string) => unknown): number[] =>
-      columns.flatMap((cells, index) => (cells.length > 0 && cells.filter(test).length >= cells.length / 2 ? index : []));
+      columns.flatMap((cells, index) =>
+        cells.length > 0 && cells.filter(test).length >= cells.length / 2 ? index : [],
+      );
     const holding = mostly(readListValue);
     const isLink = (cell: string): boolean => /^https?:\/\/[^[\s]+$/.test(cell);
     const links = holding.filter((index) => columns[index]?.every(isLink));

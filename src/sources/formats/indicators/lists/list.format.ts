@@ -11,16 +11,19 @@ import { tableRowRecords } from './table-row.js';
 import { TextLineReader } from './text-lines.js';
 
 const NOT_A_LIST = /^\s*(?:\{|\[\s*[[{"\]]|<[?!a-z]+[\s>])|\0/i;
-const TWEETFEED = /^#.*TweetFeed|^[^\n]{0,60}\b(?:ip|domain|url|md5|sha256)\b.*https:\/\/(?:x|twitter)\.com\/\w+\/status\/\d+"?\s*$/im;
+const TWEETFEED =
+  /^#.*TweetFeed|^[^\n]{0,60}\b(?:ip|domain|url|md5|sha256)\b.*https:\/\/(?:x|twitter)\.com\/\w+\/status\/\d+"?\s*$/im;
 const FEODO = /^#.*Feodo Tracker/m;
-const MARKING = /^[#;!/*"\s]*(?:(?:classification|marking|sharing)\s?:\s?)?(TLP\s?[:_ -]\s?[a-z]+(?:\+strict)?)\b|[[(](TLP:[a-z+]+)[\])]/i;
+const MARKING =
+  /^[#;!/*"\s]*(?:(?:classification|marking|sharing)\s?:\s?)?(TLP\s?[:_ -]\s?[a-z]+(?:\+strict)?)\b|[[(](TLP:[a-z+]+)[\])]/i;
 const LEAST_SHARE_OF_VALUES = 0.3;
 
 /** Indicators as people publish and keep them: CSV with or without a header, text, or a hosts file. */
 export const listFormat: Format = {
   name: 'list',
   lastResort: true,
-  recognises: (file) => !NOT_A_LIST.test(file.head) && (listTableOf(file) !== undefined || readsAsAList(headLines(file))),
+  recognises: (file) =>
+    !NOT_A_LIST.test(file.head) && (listTableOf(file) !== undefined || readsAsAList(headLines(file))),
   async parse(file) {
     const opening = file.head.slice(0, 2048);
     const source = TWEETFEED.test(opening) ? 'tweetfeed' : FEODO.test(opening) ? 'feodo' : undefined;
@@ -39,7 +42,9 @@ export const listFormat: Format = {
       let isEmpty = true;
       for await (const batch of listings) {
         isEmpty &&= batch.every((row) => 'skipped' in row);
-        yield tlp ? batch.map((row) => ('skipped' in row ? row : { ...row, tlp: strictestTlp([tlp, row.tlp]) })) : batch;
+        yield tlp
+          ? batch.map((row) => ('skipped' in row ? row : { ...row, tlp: strictestTlp([tlp, row.tlp]) }))
+          : batch;
       }
       if (event && !isEmpty) yield [{ ...eventRecord(event, { title: file.name, labels: [] }), tlp }];
     }
@@ -59,7 +64,11 @@ function readsAsAList(lines: readonly string[]): boolean {
   for (const line of lines) {
     const values = reader.read(line)?.values;
     if (!values) continue;
-    if (values.some(({ type }) => type === 'hash') || (values.length > 0 && /\[(?:\.|:|dot)|hxxp/i.test(line) && refang(line) !== line)) return true;
+    if (
+      values.some(({ type }) => type === 'hash') ||
+      (values.length > 0 && /\[(?:\.|:|dot)|hxxp/i.test(line) && refang(line) !== line)
+    )
+      return true;
     withText++;
     if (values.length > 0) withValues++;
   }
@@ -75,7 +84,8 @@ function textRecords(file: InputFile, event: string | undefined): AsyncGenerator
   return rowsOf(file.lines(), (line): ParsedRow[] => {
     const read = reader.read(line);
     if (!read) return [];
-    if (read.values.length === 0) return [read.isBare ? notAnIndicator(line.trim()) : { skipped: 'a line of text with no indicator' }];
+    if (read.values.length === 0)
+      return [read.isBare ? notAnIndicator(line.trim()) : { skipped: 'a line of text with no indicator' }];
     const details = read.remark ? detailsOf({ comment: remarkOf(read.remark) }) : undefined;
     return read.values.map((value) => listingRecord(value, { event, details }));
   });

@@ -1,9 +1,20 @@
 import { readTlp } from '../../../../domain/index.js';
 import { label, listingRecord, type Statement } from '../../../../knowledge/index.js';
 import type { ParsedRow } from '../../format.js';
+import { asWebAddress } from '../../json-values.js';
 import type { TimeReader } from '../export-format.js';
 import { columnName } from '../reading/table.js';
-import { confidenceOf, detailsOf, flagOf, linkOf, notAnIndicator, otherHashes, readWithPort, remarkOf, tagsOf, textOf } from '../reading/values.js';
+import {
+  confidenceOf,
+  detailsOf,
+  flagOf,
+  notAnIndicator,
+  otherHashes,
+  readWithPort,
+  remarkOf,
+  tagsOf,
+  textOf,
+} from '../reading/values.js';
 import type { ListTable, Role } from './columns.js';
 import { readListValue } from './text-lines.js';
 
@@ -13,7 +24,12 @@ const OTHER_TYPE =
 const HARMLESS = /^(?:benign|clean|legit(?:imate)?|harmless|safe|false.?positive|(?:allow|white).?list(?:ed)?)$/i;
 
 /** The listings of one row of a list with columns. */
-export function tableRowRecords(cells: readonly string[], table: ListTable, time: TimeReader, event: string | undefined): ParsedRow[] {
+export function tableRowRecords(
+  cells: readonly string[],
+  table: ListTable,
+  time: TimeReader,
+  event: string | undefined,
+): ParsedRow[] {
   const cell = (role: Role): string | undefined => textOf(cells[table.roles[role] ?? -1]);
   const written = table.values.flatMap((index) => textOf(cells[index]) ?? []);
   const type = columnName(cell('type') ?? '');
@@ -25,10 +41,13 @@ export function tableRowRecords(cells: readonly string[], table: ListTable, time
 
   const marking = cell('tlp');
   const tlp = marking === undefined ? undefined : readTlp(marking);
-  if (marking !== undefined && !tlp) return [{ skipped: 'unreadable TLP marking', malformed: true, example: marking.slice(0, 60) }];
+  if (marking !== undefined && !tlp)
+    return [{ skipped: 'unreadable TLP marking', malformed: true, example: marking.slice(0, 60) }];
   const tags = tagsOf(cell('tags'));
   const firstSeen = time(cell('firstSeen'));
-  const named = (['malware', 'actor', 'campaign'] as const).filter((role) => !/^unknown/i.test(cell(role) ?? 'unknown'));
+  const named = (['malware', 'actor', 'campaign'] as const).filter(
+    (role) => !/^unknown/i.test(cell(role) ?? 'unknown'),
+  );
   const statement: Statement = {
     standing: HARMLESS.test(cell('threat') ?? '') ? 'benign' : flagOf(cell('toIds')) === false ? 'context' : undefined,
     confidence: confidenceOf(cell('confidence')),
@@ -36,16 +55,23 @@ export function tableRowRecords(cells: readonly string[], table: ListTable, time
     listedAt: time(cell('listed')),
     validUntil: time(cell('validUntil')),
     labels: [...named.map((role) => label(role, cell(role))), ...tags.map((tag) => label('tag', tag))],
-    reference: linkOf(cell('reference')),
+    reference: asWebAddress(cell('reference')),
     event,
   };
-  const facts = { threat_type: remarkOf(cell('threat')), comment: remarkOf(cell('comment')), first_seen: firstSeen, tags };
+  const facts = {
+    threat_type: remarkOf(cell('threat')),
+    comment: remarkOf(cell('comment')),
+    first_seen: firstSeen,
+    tags,
+  };
   const hasUrl = values.some((value) => value.type === 'url');
   return values.map((value) => {
     // Beside a URL, its host and address describe it. They may serve many others.
     const describesUrl = hasUrl && (value.type === 'domain' || value.type === 'ip');
     const own = { ...statement, details: detailsOf({ ...facts, same_file: otherHashes(value, values) }) };
-    const key = [value.id, value.port, statement.seenAt ?? statement.listedAt, describesUrl ? 'host' : undefined].filter(Boolean).join(' ');
+    const key = [value.id, value.port, statement.seenAt ?? statement.listedAt, describesUrl ? 'host' : undefined]
+      .filter(Boolean)
+      .join(' ');
     return { ...listingRecord(value, describesUrl ? { ...own, standing: 'context' } : own, key), tlp };
   });
 }

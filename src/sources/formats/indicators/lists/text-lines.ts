@@ -5,8 +5,10 @@ const HOSTS_LINE = /^(?:0\.0\.0\.0|127\.0\.0\.1|0|::1?|255\.255\.255\.255|f[ef]0
 const BULLET = /^(?:[-*•·>+]|\d{1,4}[.)])\s+/;
 const TYPE_PREFIX =
   /^(?:[\w-]+ )?(?:sha-?\d{1,3}|md5|ssdeep|hash|ip(?:v[46])?|address|domain|host(?:name)?|fqdn|url|e-?mail|sender|c2|c&c|server|ioc|indicator)(?:e?s)?\s?[:=]\s*(?!\/\/)/i;
-const OTHER_PREFIX = /^(?:[\w-]+ )?(?:imphash|ja3s?|jarm|serial|thumbprint|fingerprint|mutex|references?|source|contact|author)\b[^:]{0,20}:/i;
-const NOT_INDICATORS = /\b(?:references?|sources?|further reading|see also|authors?|contacts?|legitimate|benign|not malicious|false positives?|do not block|allow-?list|file ?names?)\b/i;
+const OTHER_PREFIX =
+  /^(?:[\w-]+ )?(?:imphash|ja3s?|jarm|serial|thumbprint|fingerprint|mutex|references?|source|contact|author)\b[^:]{0,20}:/i;
+const NOT_INDICATORS =
+  /\b(?:references?|sources?|further reading|see also|authors?|contacts?|legitimate|benign|not malicious|false positives?|do not block|allow-?list|file ?names?)\b/i;
 const SAID_TO_BE_HARMLESS = /\b(?:legitimate|benign|not malicious|false positive|do not block)\b/i;
 const SPACED_DEFANGING = / ?(\[(?:\.|dot|@|at|:)\]|\((?:\.|dot|at)\)) ?/gi;
 const MOST_WORDS_OF_A_REMARK = 3;
@@ -21,7 +23,10 @@ export interface ReadLine {
 
 /** One value as lists write it: perhaps after its type, as a wildcard, or as an ad-blocker's rule. */
 export function readListValue(text: string): Observable | undefined {
-  return readObservable(text) ?? readObservable(text.replace(TYPE_PREFIX, '').replace(/^(?:\*?\[?\.\]?|\|\|)|\^(?:\$\S*)?$/g, ''));
+  return (
+    readObservable(text) ??
+    readObservable(text.replace(TYPE_PREFIX, '').replace(/^(?:\*?\[?\.\]?|\|\|)|\^(?:\$\S*)?$/g, ''))
+  );
 }
 
 /**
@@ -44,13 +49,18 @@ export class TextLineReader {
     const text = (comment < 0 ? trimmed : trimmed.slice(0, comment)).trim().replace(BULLET, '');
 
     if (HOSTS_LINE.test(text)) {
-      const hosts = text.split(/\s+/).slice(1).filter((host) => host.includes('.') && !/^localhost\./i.test(host));
+      const hosts = text
+        .split(/\s+/)
+        .slice(1)
+        .filter((host) => host.includes('.') && !/^localhost\./i.test(host));
       const values = hosts.flatMap((host) => readObservable(host) ?? []).filter(({ type }) => type === 'domain');
       return hosts.length === 0 ? undefined : { values, remark, isBare: true };
     }
     const values = this.valuesIn(text);
     const words = values.length > 0 ? [] : text.split(/\s+/);
-    const isHeading = text.endsWith(':') || (/^[\p{L} ]+$/u.test(text) && (text === text.toUpperCase() || /^(?:references|indicators|iocs)/i.test(text)));
+    const isHeading =
+      text.endsWith(':') ||
+      (/^[\p{L} ]+$/u.test(text) && (text === text.toUpperCase() || /^(?:references|indicators|iocs)/i.test(text)));
     if (values.length === 0 && isHeading && words.length <= MOST_WORDS_OF_A_HEADING) {
       this.underOtherHeading = NOT_INDICATORS.test(text);
       return undefined;
@@ -74,7 +84,8 @@ export class TextLineReader {
     const read = words.map((word) => readListValue(unpunctuated(word)));
     const firstOther = read.indexOf(undefined);
     const opening = firstOther < 0 ? words.length : firstOther;
-    const isSentence = words.length - opening > MOST_WORDS_OF_A_REMARK && /^[a-z]/.test(words[opening] ?? '') && !text.includes('\t');
+    const isSentence =
+      words.length - opening > MOST_WORDS_OF_A_REMARK && /^[a-z]/.test(words[opening] ?? '') && !text.includes('\t');
     return read.flatMap((value, index) => {
       const word = words[index] ?? '';
       // After a value, a link that isn't defanged is its reference.

@@ -1,11 +1,25 @@
 import { latestOf, type Observable, readObservable, type Tlp } from '../../../../domain/index.js';
 import { listingRecord } from '../../../../knowledge/index.js';
 import type { ParsedRow } from '../../format.js';
+import { asWebAddress } from '../../json-values.js';
 import { readTime } from '../reading/times.js';
-import { detailsOf, type Fields, flagOf, linkOf, notAnIndicator, objectsIn, otherHashes, readStatedUrl, readWithPort, remarkOf, strictestTlp, textOf } from '../reading/values.js';
+import {
+  detailsOf,
+  type Fields,
+  flagOf,
+  notAnIndicator,
+  objectsIn,
+  otherHashes,
+  readStatedUrl,
+  readWithPort,
+  remarkOf,
+  strictestTlp,
+  textOf,
+} from '../reading/values.js';
 import { labelsOf, readTags } from './tags.js';
 
-const OBSERVABLE_TYPE = /^(?:ip(?:-src|-dst)?|domain|hostname|url|uri|md5|sha(?:1|224|256|384|512)|ssdeep|email(?:-src|-dst|-reply-to)?|whois-registrant-email)$/;
+const OBSERVABLE_TYPE =
+  /^(?:ip(?:-src|-dst)?|domain|hostname|url|uri|md5|sha(?:1|224|256|384|512)|ssdeep|email(?:-src|-dst|-reply-to)?|whois-registrant-email)$/;
 
 /** What an attribute takes from the event, or the object, that holds it. */
 export interface Holder {
@@ -18,7 +32,9 @@ export interface Holder {
 
 export function tagNamesOf(fields: Fields): string[] {
   const clusters = objectsIn(fields.Galaxy).flatMap((galaxy) =>
-    objectsIn(galaxy.GalaxyCluster).map((cluster) => `misp-galaxy:${textOf(cluster.type ?? galaxy.type)}="${textOf(cluster.value) ?? ''}"`),
+    objectsIn(galaxy.GalaxyCluster).map(
+      (cluster) => `misp-galaxy:${textOf(cluster.type ?? galaxy.type)}="${textOf(cluster.value) ?? ''}"`,
+    ),
   );
   return [...objectsIn(fields.Tag).flatMap((tag) => textOf(tag.name) ?? []), ...clusters];
 }
@@ -46,7 +62,10 @@ export function attributeRecords(attributes: readonly Fields[], holder: Holder):
       return recordOf(value, attribute, holder, { isContext, sameFile: otherHashes(value, together) });
     });
   });
-  return [...rows, ...Array.from({ length: attributes.length - standing.length }, () => ({ skipped: 'deleted by its publisher' }))];
+  return [
+    ...rows,
+    ...Array.from({ length: attributes.length - standing.length }, () => ({ skipped: 'deleted by its publisher' })),
+  ];
 }
 
 /** Undefined for a type that holds no observable. A composite type such as `domain|ip` may hold two. */
@@ -65,12 +84,17 @@ function valuesOf(attribute: Fields, objectPort: unknown): Observable[] | undefi
   });
 }
 
-function recordOf(value: Observable, attribute: Fields, holder: Holder, { isContext, sameFile }: { isContext: boolean; sameFile: string[] }): ParsedRow {
+function recordOf(
+  value: Observable,
+  attribute: Fields,
+  holder: Holder,
+  { isContext, sameFile }: { isContext: boolean; sameFile: string[] },
+): ParsedRow {
   const tagging = readTags(tagNamesOf(attribute));
   const firstSeen = readTime(attribute.first_seen ?? holder.object?.first_seen);
   const sightings = objectsIn(attribute.Sighting).filter(({ type }) => Number(type ?? 0) === 0);
   const lastSeen = readTime(attribute.last_seen ?? holder.object?.last_seen);
-  const reference = linkOf(attribute.comment);
+  const reference = asWebAddress(attribute.comment);
   const standing = isContext || flagOf(attribute.to_ids) === false ? ('context' as const) : undefined;
   const statement = {
     standing,

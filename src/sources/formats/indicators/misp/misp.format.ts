@@ -1,8 +1,9 @@
 import { eventRecord, reportRecord, type SourceRecord } from '../../../../knowledge/index.js';
 import { type InputFile, UnreadableInput } from '../../../files/input-file.js';
 import type { Format, ParseContext, ParsedPart } from '../../format.js';
+import { asWebAddress } from '../../json-values.js';
 import { readTime } from '../reading/times.js';
-import { type Fields, flagOf, isFields, linkOf, objectsIn, remarkOf, strictestTlp, textOf } from '../reading/values.js';
+import { type Fields, flagOf, isFields, objectsIn, remarkOf, strictestTlp, textOf } from '../reading/values.js';
 import { attributeRecords, type Holder, isCitation, tagNamesOf } from './attributes.js';
 import { attributeTopic, labelsOf, readTags, referenceTo } from './tags.js';
 
@@ -12,7 +13,10 @@ const PUBLIC_FEEDS = new Set(['tweetfeed', 'infoblox']);
 const MOST_REMARKS_IN_A_REPORT = 200;
 
 function isManifest({ name, head }: InputFile): boolean {
-  return name === 'manifest.json' && (/^\s*\{\s*\}\s*$/.test(head) || (MANIFEST.test(head) && /"(?:info|timestamp|Orgc)"\s*:/.test(head)));
+  return (
+    name === 'manifest.json' &&
+    (/^\s*\{\s*\}\s*$/.test(head) || (MANIFEST.test(head) && /"(?:info|timestamp|Orgc)"\s*:/.test(head)))
+  );
 }
 
 /** A feed's look-up cache: the MD5 of a value, and its event. */
@@ -26,7 +30,9 @@ export const mispFormat: Format = {
     WRAPPED_EVENT.test(file.head) ||
     isManifest(file) ||
     isHashCache(file) ||
-    (/^\s*[[{]/.test(file.head) && /(?<!\\)"(?:Attribute|Orgc)"\s*:/.test(file.head) && /"(?:info|to_ids)"\s*:/.test(file.head)),
+    (/^\s*[[{]/.test(file.head) &&
+      /(?<!\\)"(?:Attribute|Orgc)"\s*:/.test(file.head) &&
+      /"(?:info|to_ids)"\s*:/.test(file.head)),
   async parse(file, context) {
     if (isHashCache(file)) return [];
     const content = await file.json();
@@ -58,7 +64,11 @@ function partOf(event: Fields, fallbackName: string): ParsedPart {
   const listings = [
     ...attributeRecords(objectsIn(event.Attribute), holder),
     ...objectsIn(event.Object).flatMap((object) =>
-      attributeRecords(objectsIn(object.Attribute), { ...holder, object, tlp: strictestTlp([tlp, readTags(tagNamesOf(object)).tlp]) }),
+      attributeRecords(objectsIn(object.Attribute), {
+        ...holder,
+        object,
+        tlp: strictestTlp([tlp, readTags(tagNamesOf(object)).tlp]),
+      }),
     ),
   ];
   return {
@@ -74,20 +84,37 @@ function partOf(event: Fields, fallbackName: string): ParsedPart {
 }
 
 /** The event as a group of indicators, and as a report. Neither takes anything that is marked above the event. */
-function describingRecords(event: Fields, { event: key, tlp, date }: Holder, publisher: string | undefined): SourceRecord[] {
-  const isShared = (fields: Fields): boolean => !flagOf(fields.deleted) && strictestTlp([tlp ?? 'clear', readTags(tagNamesOf(fields)).tlp]) === (tlp ?? 'clear');
-  const attributes = [event, ...objectsIn(event.Object).filter(isShared)].flatMap((holder) => objectsIn(holder.Attribute));
-  const shared = (wanted: (attribute: Fields) => unknown): Fields[] => attributes.filter((attribute) => wanted(attribute) && isShared(attribute));
+function describingRecords(
+  event: Fields,
+  { event: key, tlp, date }: Holder,
+  publisher: string | undefined,
+): SourceRecord[] {
+  const isShared = (fields: Fields): boolean =>
+    !flagOf(fields.deleted) && strictestTlp([tlp ?? 'clear', readTags(tagNamesOf(fields)).tlp]) === (tlp ?? 'clear');
+  const attributes = [event, ...objectsIn(event.Object).filter(isShared)].flatMap((holder) =>
+    objectsIn(holder.Attribute),
+  );
+  const shared = (wanted: (attribute: Fields) => unknown): Fields[] =>
+    attributes.filter((attribute) => wanted(attribute) && isShared(attribute));
 
   const tagging = readTags(tagNamesOf(event));
-  const topicOf = ({ type, value }: Fields): ReturnType<typeof attributeTopic> => attributeTopic(textOf(type), textOf(value));
+  const topicOf = ({ type, value }: Fields): ReturnType<typeof attributeTopic> =>
+    attributeTopic(textOf(type), textOf(value));
   const topics = [...tagging.topics, ...shared(topicOf).flatMap((attribute) => topicOf(attribute) ?? [])];
   const title = remarkOf(event.info) ?? `MISP event ${key}`;
-  const url = shared(isCitation).map(({ value }) => linkOf(value)).find(Boolean);
-  const remarks = shared(({ comment }) => comment && !linkOf(comment)).flatMap(({ comment }) => remarkOf(comment) ?? []);
+  const url = shared(isCitation)
+    .map(({ value }) => asWebAddress(value))
+    .find(Boolean);
+  const remarks = shared(({ comment }) => comment && !asWebAddress(comment)).flatMap(
+    ({ comment }) => remarkOf(comment) ?? [],
+  );
   const prose = [
-    ...objectsIn(event.EventReport).filter(isShared).map(({ content }) => textOf(content)),
-    ...shared(({ type, category }) => type === 'comment' || (type === 'text' && category === 'External analysis')).map(({ value }) => textOf(value)),
+    ...objectsIn(event.EventReport)
+      .filter(isShared)
+      .map(({ content }) => textOf(content)),
+    ...shared(({ type, category }) => type === 'comment' || (type === 'text' && category === 'External analysis')).map(
+      ({ value }) => textOf(value),
+    ),
   ];
   return [
     { ...eventRecord(key, { title, date, url, labels: labelsOf({ topics, words: tagging.words }) }), tlp },

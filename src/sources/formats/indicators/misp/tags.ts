@@ -6,7 +6,10 @@ const GALAXY_KINDS: readonly (readonly [RegExp, LabelKind])[] = [
   [/threat-actor|intrusion-set|activity-group|^360net|groups$/, 'actor'],
   [/campaign/, 'campaign'],
   [/attack-pattern|technique/, 'technique'],
-  [/malware|malpedia|tool|software|^(?:rat|ransomware|banker|botnet|backdoor|stealer|android|exploit-kit|cryptominers)$/, 'malware'],
+  [
+    /malware|malpedia|tool|software|^(?:rat|ransomware|banker|botnet|backdoor|stealer|android|exploit-kit|cryptominers)$/,
+    'malware',
+  ],
   [/^sector$/, 'sector'],
 ];
 
@@ -18,7 +21,13 @@ const ATTRIBUTE_KINDS = new Map<string, LabelKind>([
 
 /** The figures that MISP's own taxonomy gives these words. */
 const CONFIDENCE_LEVELS = new Map(
-  Object.entries({ 'completely-confident': 100, 'usually-confident': 75, 'fairly-confident': 50, 'rarely-confident': 25, unconfident: 0 }),
+  Object.entries({
+    'completely-confident': 100,
+    'usually-confident': 75,
+    'fairly-confident': 50,
+    'rarely-confident': 25,
+    unconfident: 0,
+  }),
 );
 
 const GALAXY_TAG = /^misp-galaxy:([\w-]+)="?(.*?)"?$/;

@@ -10,7 +10,8 @@ const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)()$/;
 const YEAR_LAST = /^(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d\d)(?!\d)(.*)$/;
 const DAY_AND_NAME = /^(?:[a-z]{3,9},? )?(\d{1,2})(?:st|nd|rd|th|\.)?[ -]([a-z]{3,9})\.?,?[ -](\d{4}|\d\d)(?!\d)(.*)$/i;
 const NAME_AND_DAY = /^(?:[a-z]{3,9},? )?([a-z]{3,9})\.? (\d{1,2})(?:st|nd|rd|th)?,? (\d{4})(.*)$/i;
-const TIME_OF_DAY = /^(?:[T ,]+(\d{1,2}):(\d\d)(?::(\d\d)([.,]\d+)?)?\s?([ap]m)?)?\s?(?:Z|\(?(?:UTC|GMT)\)?)?\s?(?:([+-])(\d\d):?(\d\d)?)?$/i;
+const TIME_OF_DAY =
+  /^(?:[T ,]+(\d{1,2}):(\d\d)(?::(\d\d)([.,]\d+)?)?\s?([ap]m)?)?\s?(?:Z|\(?(?:UTC|GMT)\)?)?\s?(?:([+-])(\d\d):?(\d\d)?)?$/i;
 const SPREADSHEET_EPOCH = Date.UTC(1899, 11, 30);
 
 /**
@@ -34,14 +35,17 @@ function fromParts(text: string, order: DateOrder | undefined): number | undefin
   const [year, month, day, rest = ''] = dateParts(text, order) ?? [];
   const clock = TIME_OF_DAY.exec(rest);
   if (year === undefined || !clock) return undefined;
-  const monthIndex = /^\d/.test(month ?? '') ? Number(month) - 1 : MONTHS.indexOf(month?.slice(0, 3).toLowerCase() ?? '');
+  const monthIndex = /^\d/.test(month ?? '')
+    ? Number(month) - 1
+    : MONTHS.indexOf(month?.slice(0, 3).toLowerCase() ?? '');
   const midnight = new Date(Date.UTC(Number(year) + (year.length === 2 ? 2000 : 0), monthIndex, Number(day)));
   if (midnight.getUTCMonth() !== monthIndex) return NaN;
 
   const [, hour = 0, minute = 0, second = 0, fraction = '', half, sign, zoneHours = 0, zoneMinutes = 0] = clock;
   const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === 'pm' ? 12 : 0) : Number(hour);
   const zone = (sign === '-' ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes));
-  const sinceMidnight = ((hours * 60 + Number(minute)) * 60 + Number(second) + Number(fraction.replace(',', '.'))) * 1000;
+  const sinceMidnight =
+    ((hours * 60 + Number(minute)) * 60 + Number(second) + Number(fraction.replace(',', '.'))) * 1000;
   return sinceMidnight > DAY_MS ? NaN : midnight.getTime() + Math.round(sinceMidnight) - zone * 60_000;
 }
 
@@ -72,13 +76,15 @@ export async function dateOrderOf(file: InputFile): Promise<DateOrder | undefine
   if (file.head.search(YEAR_LAST_CELL) < 0) return undefined;
   const shown = new Set<DateOrder | undefined>();
   for await (const lines of file.lines()) {
-    for (const match of lines.join('\n').matchAll(YEAR_LAST_CELL)) shown.add(orderShownBy(Number(match[1]), Number(match[3])));
+    for (const match of lines.join('\n').matchAll(YEAR_LAST_CELL))
+      shown.add(orderShownBy(Number(match[1]), Number(match[3])));
   }
   shown.delete(undefined);
   return shown.size === 1 ? [...shown][0] : undefined;
 }
 
-const DATE_LINE = /^[#;!/*"\s]*(?:last[ -])?(?:updated?|modified|generated|published|created|date)(?: on| at)?\s?[:=]?\s+(.*)$/i;
+const DATE_LINE =
+  /^[#;!/*"\s]*(?:last[ -])?(?:updated?|modified|generated|published|created|date)(?: on| at)?\s?[:=]?\s+(.*)$/i;
 const DATED_TITLE = /^[#\s]*(\d{4}-\d\d-\d\d)(?: \(\w+\))?(?::| -) /;
 const LINES_ABOVE_THE_DATA = 30;
 

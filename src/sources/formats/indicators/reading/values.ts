@@ -1,11 +1,12 @@
 import { abridge, type Observable, readObservable, type Tlp, tlpLevel } from '../../../../domain/index.js';
 import type { ListingDetails } from '../../../../knowledge/index.js';
 import type { Skipped } from '../../format.js';
+import { asObject, type JsonObject } from '../../json-values.js';
 
-export type Fields = Readonly<Record<string, unknown>>;
+export type Fields = JsonObject;
 
 export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+  return asObject(value) !== undefined;
 }
 
 /** The objects of an array. One object alone is a list of one. */
@@ -27,7 +28,6 @@ export function textsOf(value: unknown): string[] {
 
 const MAX_TAGS = 20;
 const MAX_REMARK_LENGTH = 300;
-const MAX_LINK_LENGTH = 500;
 
 /** Tags as an array, a list in one field, or hashtags. */
 export function tagsOf(value: unknown): string[] {
@@ -38,11 +38,6 @@ export function tagsOf(value: unknown): string[] {
 export function remarkOf(value: unknown): string | undefined {
   const text = textOf(value);
   return text && abridge(text.slice(0, 4 * MAX_REMARK_LENGTH), MAX_REMARK_LENGTH);
-}
-
-export function linkOf(value: unknown): string | undefined {
-  const text = textOf(value);
-  return text && text.length <= MAX_LINK_LENGTH && /^https?:\/\/[!-~]+$/.test(text) ? text : undefined;
 }
 
 export function flagOf(value: unknown): boolean | undefined {
@@ -66,7 +61,9 @@ export function confidenceOf(value: unknown): number | undefined {
 
 /** Leaves out what is empty, and is undefined if all is. */
 export function detailsOf(facts: ListingDetails): ListingDetails | undefined {
-  const stated = Object.entries(facts).filter(([, fact]) => fact !== undefined && !(Array.isArray(fact) && fact.length === 0));
+  const stated = Object.entries(facts).filter(
+    ([, fact]) => fact !== undefined && !(Array.isArray(fact) && fact.length === 0),
+  );
   return stated.length > 0 ? Object.fromEntries(stated) : undefined;
 }
 
@@ -94,7 +91,11 @@ export function readStatedUrl(value: string): Observable | undefined {
 }
 
 export function strictestTlp(levels: readonly (Tlp | undefined)[]): Tlp | undefined {
-  return levels.reduce((strictest, tlp) => (strictest === undefined || tlpLevel(tlp) > tlpLevel(strictest) ? (tlp ?? strictest) : strictest), undefined);
+  return levels.reduce(
+    (strictest, tlp) =>
+      strictest === undefined || tlpLevel(tlp) > tlpLevel(strictest) ? (tlp ?? strictest) : strictest,
+    undefined,
+  );
 }
 
 export function notAnIndicator(value: string | undefined): Skipped {

@@ -1,8 +1,9 @@
 import { readTlp, type Tlp } from '../../../../domain/index.js';
 import type { SourceRecord } from '../../../../knowledge/index.js';
 import { readTags } from '../misp/tags.js';
+import { asWebAddress } from '../../json-values.js';
 import { readTime } from '../reading/times.js';
-import { type Fields, isFields, linkOf, objectsIn, remarkOf, strictestTlp, textOf, textsOf } from '../reading/values.js';
+import { type Fields, isFields, objectsIn, remarkOf, strictestTlp, textOf, textsOf } from '../reading/values.js';
 
 export type StixObject = Fields & { readonly id: string; readonly type: string };
 
@@ -31,7 +32,9 @@ export function revisionOf(object: StixObject): number {
 }
 
 export function firstLink(object: StixObject): string | undefined {
-  return objectsIn(object.external_references).map(({ url }) => linkOf(url)).find(Boolean);
+  return objectsIn(object.external_references)
+    .map(({ url }) => asWebAddress(url))
+    .find(Boolean);
 }
 
 /** The latest version of each object in one file. */
@@ -47,7 +50,8 @@ export class Bundle {
     // MISP marks only the report when it exports an event, and means all that the report holds.
     for (const report of this.objects.filter(({ type }) => type === 'report' || type === 'grouping')) {
       const tlp = this.ownMarking(report);
-      for (const id of textsOf(report.object_refs)) this.markingOfReport.set(id, strictestTlp([tlp, this.markingOfReport.get(id)]));
+      for (const id of textsOf(report.object_refs))
+        this.markingOfReport.set(id, strictestTlp([tlp, this.markingOfReport.get(id)]));
     }
   }
 
@@ -62,7 +66,8 @@ export class Bundle {
   /** The id of the identity that created most of it. */
   get creator(): string | undefined {
     const counts = new Map<string, number>();
-    for (const id of this.objects.flatMap((object) => textOf(object.created_by_ref) ?? [])) counts.set(id, (counts.get(id) ?? 0) + 1);
+    for (const id of this.objects.flatMap((object) => textOf(object.created_by_ref) ?? []))
+      counts.set(id, (counts.get(id) ?? 0) + 1);
     return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
   }
 
@@ -76,11 +81,19 @@ export class Bundle {
 
   /** Gives a record the version and the marking of the object that it comes from. */
   stamp(record: SourceRecord, object: StixObject): SourceRecord {
-    return { ...record, revision: revisionOf(object), tlp: strictestTlp([record.tlp, this.tlpOf(object)]), withdrawn: object.revoked === true };
+    return {
+      ...record,
+      revision: revisionOf(object),
+      tlp: strictestTlp([record.tlp, this.tlpOf(object)]),
+      withdrawn: object.revoked === true,
+    };
   }
 
   private ownMarking(object: StixObject): Tlp | undefined {
-    const ids = [...textsOf(object.object_marking_refs), ...objectsIn(object.granular_markings).flatMap((marking) => textsOf(marking.marking_ref))];
+    const ids = [
+      ...textsOf(object.object_marking_refs),
+      ...objectsIn(object.granular_markings).flatMap((marking) => textsOf(marking.marking_ref)),
+    ];
     return strictestTlp([...ids.map((id) => this.marking(id)), readTags(textsOf(object.labels)).tlp]);
   }
 
@@ -90,7 +103,11 @@ export class Bundle {
     if (standard ?? !marking) return standard;
     const [definition] = objectsIn(marking?.definition);
     const extensions = Object.values(objectsIn(marking?.extensions)[0] ?? {}).filter(isFields);
-    const inWords = textsOf([marking?.name, definition?.statement]).map((text) => /\bTLP[: _-]+[a-z]+(?:\+strict)?/i.exec(text)?.[0]);
-    return strictestTlp(textsOf([definition?.tlp, ...extensions.map(({ tlp_2_0 }) => tlp_2_0), ...inWords]).map(readTlp));
+    const inWords = textsOf([marking?.name, definition?.statement]).map(
+      (text) => /\bTLP[: _-]+[a-z]+(?:\+strict)?/i.exec(text)?.[0],
+    );
+    return strictestTlp(
+      textsOf([definition?.tlp, ...extensions.map(({ tlp_2_0 }) => tlp_2_0), ...inWords]).map(readTlp),
+    );
   }
 }

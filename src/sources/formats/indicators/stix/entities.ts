@@ -1,5 +1,22 @@
-import { abridge, type EntityType, type Identity, readCountry, readCve, readSector, splitId } from '../../../../domain/index.js';
-import { entryRecord, type Label, label, type LabelKind, linkRecord, noteRecord, type Predicate, type Reference } from '../../../../knowledge/index.js';
+import {
+  abridge,
+  type EntityType,
+  type Identity,
+  readCountry,
+  readCve,
+  readSector,
+  splitId,
+} from '../../../../domain/index.js';
+import {
+  entryRecord,
+  type Label,
+  label,
+  type LabelKind,
+  linkRecord,
+  noteRecord,
+  type Predicate,
+  type Reference,
+} from '../../../../knowledge/index.js';
 import type { ParsedRow } from '../../format.js';
 import { labelOf, referenceTo, type Topic, topicNamed } from '../misp/tags.js';
 import { readTime } from '../reading/times.js';
@@ -34,7 +51,10 @@ const typeOfId = (id: string): string => id.slice(0, id.indexOf('--'));
 export function topicOf(object: StixObject): Topic | undefined {
   const kind = ENTITY_KINDS.get(object.type);
   const written = remarkOf(object.name);
-  const ids = textsOf([object.x_mitre_id, ...objectsIn(object.external_references).map(({ external_id }) => external_id)]);
+  const ids = textsOf([
+    object.x_mitre_id,
+    ...objectsIn(object.external_references).map(({ external_id }) => external_id),
+  ]);
   if (kind === 'cve') {
     const cve = [written ?? '', ...ids].map(readCve).find(Boolean);
     return cve && { kind, name: cve.name };
@@ -69,9 +89,14 @@ export function referencesTo(id: string, bundle: Bundle): Reference[] {
 
 /** The country of a location, or the sectors of an identity. */
 function placesOf(object: StixObject): Identity[] {
-  if (object.type === 'location') return textsOf([object.country, object.name]).flatMap((text) => readCountry(text) ?? []).slice(0, 1);
+  if (object.type === 'location')
+    return textsOf([object.country, object.name])
+      .flatMap((text) => readCountry(text) ?? [])
+      .slice(0, 1);
   if (object.type !== 'identity') return [];
-  return textsOf([...textsOf(object.sectors), object.identity_class === 'class' ? object.name : undefined]).flatMap((text) => readSector(text) ?? []);
+  return textsOf([...textsOf(object.sectors), object.identity_class === 'class' ? object.name : undefined]).flatMap(
+    (text) => readSector(text) ?? [],
+  );
 }
 
 export function entityRecords(object: StixObject, bundle: Bundle): ParsedRow[] {
@@ -79,7 +104,12 @@ export function entityRecords(object: StixObject, bundle: Bundle): ParsedRow[] {
   const type = ENTITY_KINDS.get(object.type);
   if (!topic || !type) return [{ skipped: 'an object with no name, ATT&CK id or CVE id', example: object.id }];
   if (isGalaxyCopy(object)) return [];
-  const slug = type === 'cve' ? splitId(readCve(topic.name)?.id ?? '')?.slug : type === 'technique' ? topic.externalId?.toLowerCase() : undefined;
+  const slug =
+    type === 'cve'
+      ? splitId(readCve(topic.name)?.id ?? '')?.slug
+      : type === 'technique'
+        ? topic.externalId?.toLowerCase()
+        : undefined;
   const isOwn = slug === undefined;
   const record = entryRecord(object.id, {
     type,
@@ -87,7 +117,11 @@ export function entityRecords(object: StixObject, bundle: Bundle): ParsedRow[] {
     externalId: topic.externalId,
     slug,
     incidental: isOwn ? undefined : true,
-    aliases: isOwn ? textsOf([...textsOf(object.aliases), ...textsOf(object.x_mitre_aliases)]).filter((alias) => alias !== topic.name && alias.length <= 200).slice(0, 200) : undefined,
+    aliases: isOwn
+      ? textsOf([...textsOf(object.aliases), ...textsOf(object.x_mitre_aliases)])
+          .filter((alias) => alias !== topic.name && alias.length <= 200)
+          .slice(0, 200)
+      : undefined,
     status: object.revoked === true ? 'withdrawn' : undefined,
     description: descriptionOf(object),
     url: firstLink(object),
@@ -100,21 +134,32 @@ export function entityRecords(object: StixObject, bundle: Bundle): ParsedRow[] {
 
 export function relationshipRecords(object: StixObject, bundle: Bundle): ParsedRow[] {
   const [from = '', to = '', type = ''] = [object.source_ref, object.target_ref, object.relationship_type].map(textOf);
-  if (!STIX_ID.test(from) || !STIX_ID.test(to)) return [{ skipped: 'a relationship that lacks an end', malformed: true, example: object.id }];
+  if (!STIX_ID.test(from) || !STIX_ID.test(to))
+    return [{ skipped: 'a relationship that lacks an end', malformed: true, example: object.id }];
   // A relationship names its ends, so it is as restricted as they are.
   const tlp = strictestTlp([from, to].flatMap((id) => bundle.get(id) ?? []).map((end) => bundle.tlpOf(end)));
   const withdrawn = object.revoked === true;
 
   const [indicator, other] = typeOfId(to) === 'indicator' ? [to, from] : [from, to];
   const named = typeOfId(indicator) === 'indicator' ? labelFor(other, bundle) : undefined;
-  if (named) return [bundle.stamp({ ...noteRecord(indicator, object.id, { label: withdrawn ? undefined : named }), tlp }, object)];
+  if (named)
+    return [
+      bundle.stamp({ ...noteRecord(indicator, object.id, { label: withdrawn ? undefined : named }), tlp }, object),
+    ];
 
   const [source] = ENTITY_KINDS.has(typeOfId(from)) ? referencesTo(from, bundle) : [];
   const stated = PREDICATES.get(type) ?? 'related_to';
-  const predicate = typeOfId(to) === 'vulnerability' && (stated === 'targets' || stated === 'uses') ? 'exploits' : stated;
+  const predicate =
+    typeOfId(to) === 'vulnerability' && (stated === 'targets' || stated === 'uses') ? 'exploits' : stated;
   const isPlace = !ENTITY_KINDS.has(typeOfId(to));
   const targets = isPlace && predicate !== 'targets' && predicate !== 'originates_from' ? [] : referencesTo(to, bundle);
-  if (!source || targets.length === 0) return [{ skipped: 'a relationship with something that is not kept', example: `${typeOfId(from)} ${type.slice(0, 40)} ${typeOfId(to)}` }];
+  if (!source || targets.length === 0)
+    return [
+      {
+        skipped: 'a relationship with something that is not kept',
+        example: `${typeOfId(from)} ${type.slice(0, 40)} ${typeOfId(to)}`,
+      },
+    ];
   return targets.map((target, position) => {
     const record = linkRecord(position === 0 ? object.id : `${object.id}.${position}`, {
       from: source,

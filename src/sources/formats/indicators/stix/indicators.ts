@@ -1,23 +1,44 @@
 import { eventRecord, listingRecord, noteRecord, reportRecord, type Standing } from '../../../../knowledge/index.js';
 import type { ParsedRow } from '../../format.js';
 import { attributeTopic, labelOf, labelsOf, readTags, referenceTo } from '../misp/tags.js';
+import { asWebAddress } from '../../json-values.js';
 import { readTime } from '../reading/times.js';
-import { confidenceOf, detailsOf, isFields, linkOf, objectsIn, otherHashes, remarkOf, strictestTlp, textOf, textsOf } from '../reading/values.js';
+import {
+  confidenceOf,
+  detailsOf,
+  isFields,
+  objectsIn,
+  otherHashes,
+  remarkOf,
+  strictestTlp,
+  textOf,
+  textsOf,
+} from '../reading/values.js';
 import { type Bundle, firstLink, revisionOf, STIX_ID, type StixObject } from './bundle.js';
 import { labelFor, referencesTo } from './entities.js';
 import { type PatternReading, readPattern } from './pattern.js';
 
-const INDICATOR_TYPES = /^(?:malicious-activity|anomalous-activity|anonymization|benign|compromised|attribution|unknown)$/;
+const INDICATOR_TYPES =
+  /^(?:malicious-activity|anomalous-activity|anonymization|benign|compromised|attribution|unknown)$/;
 
 const isIndicatorId = (id: string): boolean => id.startsWith('indicator--') && STIX_ID.test(id);
 
 export function indicatorRecords(object: StixObject, bundle: Bundle): ParsedRow[] {
   const isRevised = object.revoked === true || object.modified !== object.created;
   // Unmarked, so that it ends the earlier listings even when this version is marked too high to import.
-  const revisions = isRevised ? [{ ...noteRecord(object.id, 'version', { revised: true }), revision: revisionOf(object) }] : [];
+  const revisions = isRevised
+    ? [{ ...noteRecord(object.id, 'version', { revised: true }), revision: revisionOf(object) }]
+    : [];
   const reading = readingOf(object);
   if ('refusal' in reading) {
-    return [...revisions, { skipped: reading.refusal, malformed: reading.malformed, example: textOf(object.pattern)?.slice(0, 120) ?? object.id }];
+    return [
+      ...revisions,
+      {
+        skipped: reading.refusal,
+        malformed: reading.malformed,
+        example: textOf(object.pattern)?.slice(0, 120) ?? object.id,
+      },
+    ];
   }
 
   const labels = textsOf(object.labels);
@@ -32,12 +53,19 @@ export function indicatorRecords(object: StixObject, bundle: Bundle): ParsedRow[
     objectId: object.id,
     reference: firstLink(object),
   };
-  const facts = { comment: remarkOf(object.description), tags: tagging.words, compromised: types.includes('compromised') || undefined };
+  const facts = {
+    comment: remarkOf(object.description),
+    tags: tagging.words,
+    compromised: types.includes('compromised') || undefined,
+  };
   const listings = reading.groups.flatMap((group) =>
     group.map((value) => {
       const standing = statement.standing ?? (value.hashKind === 'ssdeep' ? 'context' : undefined);
       const details = detailsOf({ ...facts, same_file: otherHashes(value, group) });
-      return bundle.stamp(listingRecord(value, { ...statement, standing, details }, `${object.id} ${value.id}`), object);
+      return bundle.stamp(
+        listingRecord(value, { ...statement, standing, details }, `${object.id} ${value.id}`),
+        object,
+      );
     }),
   );
   return [...revisions, ...listings];
@@ -58,7 +86,8 @@ function standingOf(object: StixObject, types: readonly string[], labels: readon
 export function sightingRecords(object: StixObject, bundle: Bundle): ParsedRow[] {
   const sighted = textOf(object.sighting_of_ref) ?? '';
   if (!isIndicatorId(sighted)) return [{ skipped: 'a sighting of something other than an indicator' }];
-  const seenAt = object.revoked === true ? undefined : readTime(object.last_seen ?? object.first_seen ?? object.created);
+  const seenAt =
+    object.revoked === true ? undefined : readTime(object.last_seen ?? object.first_seen ?? object.created);
   return [bundle.stamp(noteRecord(sighted, object.id, { seen_at: seenAt }), object)];
 }
 
@@ -72,7 +101,10 @@ export function reportRecords(object: StixObject, bundle: Bundle): ParsedRow[] {
   });
   const members = shareable.flatMap((id) => bundle.get(id) ?? []);
   const tagging = readTags(textsOf(object.labels));
-  const topics = [...tagging.topics, ...members.flatMap((member) => attributeTopic(textOf(member.x_misp_type), textOf(member.x_misp_value)) ?? [])];
+  const topics = [
+    ...tagging.topics,
+    ...members.flatMap((member) => attributeTopic(textOf(member.x_misp_type), textOf(member.x_misp_value)) ?? []),
+  ];
   const title = remarkOf(object.name) ?? object.id;
   const date = readTime(object.published ?? object.created);
   const url = firstLink(object) ?? members.map(citedLink).find(Boolean);
@@ -87,7 +119,10 @@ export function reportRecords(object: StixObject, bundle: Bundle): ParsedRow[] {
     publishedAt: date,
     publisher: bundle.nameOf(object.created_by_ref),
     body: textOf(object.description),
-    keywords: [...tagging.words, ...members.flatMap((member) => (member.x_misp_type === 'text' ? (remarkOf(member.x_misp_value) ?? []) : []))],
+    keywords: [
+      ...tagging.words,
+      ...members.flatMap((member) => (member.x_misp_type === 'text' ? (remarkOf(member.x_misp_value) ?? []) : [])),
+    ],
     about: [...shareable.flatMap((id) => referencesTo(id, bundle)), ...topics.map(referenceTo)],
   });
   return [
@@ -99,6 +134,10 @@ export function reportRecords(object: StixObject, bundle: Bundle): ParsedRow[] {
 
 /** MISP exports the link to the write-up as an observed URL. */
 function citedLink(object: StixObject): string | undefined {
-  if (object.type !== 'observed-data' || !textsOf(object.labels).some((text) => text.includes('External analysis'))) return undefined;
-  return Object.values(objectsIn(object.objects)[0] ?? {}).filter(isFields).map(({ value }) => linkOf(value)).find(Boolean);
+  if (object.type !== 'observed-data' || !textsOf(object.labels).some((text) => text.includes('External analysis')))
+    return undefined;
+  return Object.values(objectsIn(object.objects)[0] ?? {})
+    .filter(isFields)
+    .map(({ value }) => asWebAddress(value))
+    .find(Boolean);
 }

@@ -9,9 +9,11 @@ type Node =
   | { readonly kind: 'any' | 'all' | 'sequence'; readonly children: readonly Node[] };
 
 /** Each group is one thing: a value, or the hashes of one file. */
-export type PatternReading = { readonly groups: readonly (readonly Observable[])[] } | { readonly refusal: string; readonly malformed?: true };
+export type PatternReading =
+  { readonly groups: readonly (readonly Observable[])[] } | { readonly refusal: string; readonly malformed?: true };
 
-const TOKEN = /\s*([a-z][\w-]*:(?:[\w.-]|'[^']*'|\[[*\d]+\])+|[thb]?'(?:[^'\\]|\\.)*'|[<>!]=|<>|[=<>[\](),]|[\w.+-]+)/isy;
+const TOKEN =
+  /\s*([a-z][\w-]*:(?:[\w.-]|'[^']*'|\[[*\d]+\])+|[thb]?'(?:[^'\\]|\\.)*'|[<>!]=|<>|[=<>[\](),]|[\w.+-]+)/isy;
 const MAX_DEPTH = 32;
 const MAX_PATTERN_LENGTH = 1_000_000;
 
@@ -20,7 +22,8 @@ const VALUE_PATH =
 const HASH_PATH = /^(?:file|artifact):hashes\.(?:md5|sha-?(?:1|224|256|384|512)|ssdeep)$/;
 const PORT_PATH = /^network-traffic:(?:src|dst)_port$/;
 /** Conditions that describe the value beside them and don't narrow it: a hash names its file whatever else is said. */
-const DESCRIBING_PATH = /^(?:network-traffic:(?:(?:src|dst)_(?:ref\.type|port)|protocols.*)|file:.*|email-(?:addr|message):.*display_name)$/;
+const DESCRIBING_PATH =
+  /^(?:network-traffic:(?:(?:src|dst)_(?:ref\.type|port)|protocols.*)|file:.*|email-(?:addr|message):.*display_name)$/;
 
 class Unreadable extends Error {}
 
@@ -36,7 +39,12 @@ export function readPattern(pattern: string): PatternReading {
   const groups = groupsOf(root, undefined);
   if (groups.length > 0) return { groups };
   if (!namesAValue(root)) return { refusal: 'a kind of value that is not kept' };
-  return { refusal: root.kind === 'equals' ? 'not an address, domain, URL, hash or email' : 'a pattern that needs several conditions at once' };
+  return {
+    refusal:
+      root.kind === 'equals'
+        ? 'not an address, domain, URL, hash or email'
+        : 'a pattern that needs several conditions at once',
+  };
 }
 
 function namesAValue(node: Node): boolean {
@@ -45,25 +53,32 @@ function namesAValue(node: Node): boolean {
 }
 
 function onlyDescribes(node: Node): boolean {
-  return 'children' in node ? node.children.every(onlyDescribes) : DESCRIBING_PATH.test(node.path) && !namesAValue(node);
+  return 'children' in node
+    ? node.children.every(onlyDescribes)
+    : DESCRIBING_PATH.test(node.path) && !namesAValue(node);
 }
 
 function groupsOf(node: Node, port: string | undefined): Observable[][] {
   if (node.kind === 'any') return node.children.flatMap((child) => groupsOf(child, port));
   if (node.kind === 'equals' && namesAValue(node)) {
-    const read = node.path === 'url:value' ? readStatedUrl : port ? (value: string) => readWithPort(value, port) : readObservable;
+    const read =
+      node.path === 'url:value' ? readStatedUrl : port ? (value: string) => readWithPort(value, port) : readObservable;
     return node.values.flatMap((value) => read(value) ?? []).map((value) => [value]);
   }
   if (node.kind !== 'all') return [];
 
   const conditions = node.children.flatMap((child) => (child.kind === 'all' ? child.children : child));
   const deciding = conditions.filter((child) => !onlyDescribes(child));
-  const ports = conditions.flatMap((child) => (child.kind === 'equals' && PORT_PATH.test(child.path) ? child.values : []));
+  const ports = conditions.flatMap((child) =>
+    child.kind === 'equals' && PORT_PATH.test(child.path) ? child.values : [],
+  );
   const groups = deciding.flatMap((child) => groupsOf(child, ports.length === 1 ? ports[0] : port));
   const areHashes = groups.flat().every(({ type }) => type === 'hash');
   if (!areHashes && conditions.some((child) => 'path' in child && child.path.startsWith('file:'))) return [];
   if (deciding.length === 1) return groups;
-  return groups.length > 0 && deciding.every((child) => child.kind === 'equals' && HASH_PATH.test(child.path)) ? [groups.flat()] : [];
+  return groups.length > 0 && deciding.every((child) => child.kind === 'equals' && HASH_PATH.test(child.path))
+    ? [groups.flat()]
+    : [];
 }
 
 class PatternParser {
@@ -73,7 +88,7 @@ class PatternParser {
   constructor(pattern: string) {
     if (pattern.length > MAX_PATTERN_LENGTH) throw new Unreadable();
     const text = pattern.trim();
-    for (TOKEN.lastIndex = 0; TOKEN.lastIndex < text.length; ) {
+    for (TOKEN.lastIndex = 0; TOKEN.lastIndex < text.length;) {
       const token = TOKEN.exec(text)?.[1];
       if (token === undefined) throw new Unreadable();
       this.tokens.push(token);
@@ -88,7 +103,8 @@ class PatternParser {
 
   private expression(inObservation: boolean, depth: number): Node {
     if (depth > MAX_DEPTH) throw new Unreadable();
-    const conjunction = (): Node => this.joined('AND', inObservation ? 'all' : 'sequence', () => this.operand(inObservation, depth));
+    const conjunction = (): Node =>
+      this.joined('AND', inObservation ? 'all' : 'sequence', () => this.operand(inObservation, depth));
     return this.joined('FOLLOWEDBY', 'sequence', () => this.joined('OR', 'any', conjunction));
   }
 
@@ -130,7 +146,11 @@ class PatternParser {
     while (isSet && this.take(',')) literals.push(this.next());
     if (isSet && !this.take(')')) throw new Unreadable();
     if (negated || (operator !== '=' && operator !== 'IN')) return { kind: 'other', path };
-    return { kind: 'equals', path, values: literals.map((text) => text.replace(/^'(.*)'$/s, '$1').replace(/\\(['\\])/g, '$1')) };
+    return {
+      kind: 'equals',
+      path,
+      values: literals.map((text) => text.replace(/^'(.*)'$/s, '$1').replace(/\\(['\\])/g, '$1')),
+    };
   }
 
   private take(word: string): boolean {

@@ -5,7 +5,8 @@ import { Bundle, isStixObject, type StixObject } from './bundle.js';
 import { ENTITY_KINDS, entityRecords, relationshipRecords } from './entities.js';
 import { indicatorRecords, reportRecords, sightingRecords } from './indicators.js';
 
-const STIX_2 = /"type"\s*:\s*"bundle"|"id"\s*:\s*"[a-z][a-z0-9-]*--[\w-]+"|^\s*\{\s*"(?:more"\s*:\s*(?:false|true)|objects"\s*:\s*\[\s*\])/;
+const STIX_2 =
+  /"type"\s*:\s*"bundle"|"id"\s*:\s*"[a-z][a-z0-9-]*--[\w-]+"|^\s*\{\s*"(?:more"\s*:\s*(?:false|true)|objects"\s*:\s*\[\s*\])/;
 const STIX_1 = /"stix_header"\s*:|<stix:STIX_Package/;
 
 /** TweetFeed's TAXII pages name their creator without describing it. */
@@ -32,24 +33,43 @@ export const stixFormat: Format = {
     const bundle = new Bundle(items.filter(isStixObject));
     const { creator } = bundle;
     const rows = [
-      ...items.filter((item) => !isStixObject(item)).map(() => ({ skipped: 'an object with no STIX type or id', malformed: true })),
+      ...items
+        .filter((item) => !isStixObject(item))
+        .map(() => ({ skipped: 'an object with no STIX type or id', malformed: true })),
       ...bundle.objects.flatMap(
-        (object) => READERS.get(object.type)?.(object, bundle) ?? { skipped: 'a kind of object that is not kept', example: object.type.slice(0, 60) },
+        (object) =>
+          READERS.get(object.type)?.(object, bundle) ?? {
+            skipped: 'a kind of object that is not kept',
+            example: object.type.slice(0, 60),
+          },
       ),
     ];
     // One part for all of a publisher's files, so that a later file can revise or revoke what an earlier one said.
-    return [{ source: creator === TWEETFEED_IDENTITY ? 'tweetfeed' : undefined, publisher: bundle.nameOf(creator), name: 'stix', mode: 'window', undated: hasUndatedIndicator(bundle), rows }];
+    return [
+      {
+        source: creator === TWEETFEED_IDENTITY ? 'tweetfeed' : undefined,
+        publisher: bundle.nameOf(creator),
+        name: 'stix',
+        mode: 'window',
+        undated: hasUndatedIndicator(bundle),
+        rows,
+      },
+    ];
   },
 };
 
 function itemsOf(content: unknown): unknown[] {
-  if (Array.isArray(content)) return content.flatMap((item: unknown) => (isFields(item) && item.type === 'bundle' ? itemsOf(item) : [item]));
+  if (Array.isArray(content))
+    return content.flatMap((item: unknown) => (isFields(item) && item.type === 'bundle' ? itemsOf(item) : [item]));
   if (!isFields(content)) throw new UnreadableInput('not a STIX bundle, TAXII envelope or array of objects');
   if (content.type !== 'bundle' && isStixObject(content)) return [content];
-  if (content.objects !== undefined && !Array.isArray(content.objects)) throw new UnreadableInput('its "objects" is not an array');
+  if (content.objects !== undefined && !Array.isArray(content.objects))
+    throw new UnreadableInput('its "objects" is not an array');
   return (content.objects as unknown[] | undefined) ?? [];
 }
 
 function hasUndatedIndicator({ objects }: Bundle): boolean {
-  return objects.some((object) => object.type === 'indicator' && !(object.valid_from ?? object.modified ?? object.created));
+  return objects.some(
+    (object) => object.type === 'indicator' && !(object.valid_from ?? object.modified ?? object.created),
+  );
 }
