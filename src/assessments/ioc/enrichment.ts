@@ -5,7 +5,7 @@ import {
   type Entity,
   type Graph,
   type IndicatorIndex,
-  isThreat,
+  isAttribution,
   type Listing,
 } from '../../knowledge/index.js';
 
@@ -40,7 +40,7 @@ const profiles = new WeakMap<Entity, Profile>();
 /** What some listings are tied to, and how much that adds to the confidence in them. */
 export function enrich(listings: readonly Listing[], index: IndicatorIndex, graph: Graph): Enrichment {
   const associations = listings.flatMap((listing) => index.associationsOf(listing));
-  const threats = associations.filter((association) => isThreat(association) && association.by !== 'mention');
+  const threats = associations.filter(isAttribution);
   const attributedIds = distinct(threats.map(({ entity }) => entity?.id ?? []));
   const known = attributedIds.flatMap((id) => graph.entity(id) ?? []).map(profileOf);
   const named = (type: EntityType): Association[] => associations.filter((association) => association.type === type);

@@ -1,4 +1,4 @@
-import { Body, Controller, Delete, Get, Module, Post, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Post, Query } from '@nestjs/common';
 import { AuditLog, Confirmation } from '../../auth/index.js';
 import {
   ALLOWLIST,
@@ -127,6 +127,3 @@ function normal(value: string, place: 'body' | 'query'): string {
     );
   return allowed;
 }
-
-@Module({ controllers: [AllowlistController] })
-export class AllowlistModule {}

@@ -4,7 +4,7 @@ import {
   type Evaluation,
   INDICATOR_EVIDENCE_TYPES,
   type IndicatorIndex,
-  isThreat,
+  isAttribution,
   type Listing,
   type ListingState,
   provenanceOf,
@@ -42,9 +42,7 @@ export function describeListing(listing: Listing, index: IndicatorIndex, evaluat
   const { indicator, part, details, confidence } = listing;
   const state = stateOf(listing, evaluation);
   const [event] = index.eventsOf(listing);
-  const threats = index
-    .associationsOf(listing)
-    .filter((association) => isThreat(association) && association.by !== 'mention');
+  const threats = index.associationsOf(listing).filter(isAttribution);
   const names = threats.map(({ entity, stated }) => entity?.name ?? stated);
   const facts = [
     names.length > 0 && `tied to ${names.join(', ')}`,

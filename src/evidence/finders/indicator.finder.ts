@@ -10,7 +10,7 @@ import {
   IndicatorMembers,
   Indicators,
   type Inquiry,
-  isThreat,
+  isAttributable,
   type Listing,
   listingEvidenceId,
   reputationListsOf,
@@ -66,7 +66,7 @@ export class IndicatorEvidenceFinder implements EvidenceFinder {
 
   private async aboutFamily({ subject, limit }: Claim, inquiry: Inquiry): Promise<Finding[]> {
     const members = await this.members.ofFamily(subject.id, { limit }, inquiry);
-    const stance = isThreat(subject) ? 'supports' : 'contextual';
+    const stance = isAttributable(subject) ? 'supports' : 'contextual';
     return members
       .slice(0, limit)
       .map(({ listing, score, evidenceIds }) => this.finding(listing, { stance, score, id: evidenceIds[0] }, inquiry));

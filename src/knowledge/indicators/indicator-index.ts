@@ -5,7 +5,7 @@ import type { Knowledge } from '../snapshot/knowledge.js';
 import type { View } from '../snapshot/view.js';
 import type { Part } from '../store/source.js';
 import { Activity } from './activity.js';
-import { isThreat, type Label, LabelLinker, type Meaning, meaningKey } from './labels.js';
+import { isAttributable, type Label, LabelLinker, type Meaning, meaningKey } from './labels.js';
 import type { Listing } from './listing.js';
 import type { ListingSelection } from './listing.repository.js';
 import type { EventRecord } from './records.js';
@@ -24,6 +24,10 @@ export interface IndicatorEvent extends Omit<EventRecord, 'labels'> {
 export interface Association extends Meaning {
   /** listing: said of this value. event: said of its event. mention: one of many things that its event is about. */
   readonly by: 'listing' | 'event' | 'mention';
+}
+
+export function isAttribution(association: Association): boolean {
+  return isAttributable(association) && association.by !== 'mention';
 }
 
 export interface Family extends Meaning {
@@ -66,7 +70,7 @@ export class IndicatorIndex {
       for (const meaning of about) {
         const ofItsType = ({ type }: Meaning): boolean => type === meaning.type;
         const stated =
-          isThreat(meaning) && !own.some(ofItsType) && about.filter(ofItsType).length <= MOST_NAMED_BY_AN_EVENT;
+          isAttributable(meaning) && !own.some(ofItsType) && about.filter(ofItsType).length <= MOST_NAMED_BY_AN_EVENT;
         const held = found.get(meaningKey(meaning));
         if (!held || (stated && held.by === 'mention'))
           found.set(meaningKey(meaning), { ...meaning, by: stated ? 'event' : 'mention' });

@@ -96,6 +96,7 @@ export function meaningKey({ type, stated, entity }: Meaning): string {
   return entity?.id ?? `${type} ${nameKey(stated)}`;
 }
 
-export function isThreat({ type }: Pick<Meaning, 'type'>): boolean {
+/** An actor, malware or a campaign. */
+export function isAttributable({ type }: Pick<Meaning, 'type'>): boolean {
   return THREATS.has(type);
 }

@@ -4,7 +4,7 @@ import {
   indicatorIndexOf,
   Indicators,
   type Inquiry,
-  isThreat,
+  isAttribution,
   listingEvidenceId,
   ListingRepository,
   LISTINGS,
@@ -38,11 +38,7 @@ export class IndicatorLookup implements EntityLookup {
         const associations = listings
           .filter(({ standing }) => standing === undefined)
           .flatMap((listing) => indicatorIndexOf(inquiry).associationsOf(listing));
-        const names = new Set(
-          associations
-            .filter((tie) => isThreat(tie) && tie.by !== 'mention')
-            .map(({ entity, stated }) => entity?.name ?? stated),
-        );
+        const names = new Set(associations.filter(isAttribution).map(({ entity, stated }) => entity?.name ?? stated));
         return {
           ioc_state: overallState({ listings, evaluation }),
           sources: [...new Set(listings.map(({ part }) => part.source.name))].sort(),

@@ -3,7 +3,6 @@ import { type Label, label, listingRecord, type Statement } from '../../../knowl
 import type { InputFile } from '../../files/input-file.js';
 import type { Format, ParsedRow } from '../format.js';
 import { asWebAddress } from '../json-values.js';
-import { linkOf } from './reading/values.js';
 
 const BANNER = /^#.*Maltrail developers/im;
 const TRAIL_PATH =

@@ -1,7 +1,8 @@
 import { readTlp, refang, type Tlp } from '../../../../domain/index.js';
 import { eventRecord, listingRecord } from '../../../../knowledge/index.js';
 import type { InputFile } from '../../../files/input-file.js';
-import type { Format, ParsedRow } from '../../format.js';
+import type { Format, ParsedRow, Skipped } from '../../format.js';
+import { documentReport } from '../../reports/index.js';
 import { rowsOf, timeReader } from '../export-format.js';
 import { headLines, tableRows } from '../reading/table.js';
 import { dateOrderOf, statedDate } from '../reading/times.js';
@@ -16,6 +17,8 @@ const TWEETFEED =
 const FEODO = /^#.*Feodo Tracker/m;
 const MARKING =
   /^[#;!/*"\s]*(?:(?:classification|marking|sharing)\s?:\s?)?(TLP\s?[:_ -]\s?[a-z]+(?:\+strict)?)\b|[[(](TLP:[a-z+]+)[\])]/i;
+const PROSE: Skipped = { skipped: 'a line of text with no indicator' };
+const LINES_OF_A_WRITE_UP = 5;
 const LEAST_SHARE_OF_VALUES = 0.3;
 
 /** Indicators as people publish and keep them: CSV with or without a header, text, or a hosts file. */
@@ -24,7 +27,7 @@ export const listFormat: Format = {
   lastResort: true,
   recognises: (file) =>
     !NOT_A_LIST.test(file.head) && (listTableOf(file) !== undefined || readsAsAList(headLines(file))),
-  async parse(file) {
+  async parse(file, context) {
     const opening = file.head.slice(0, 2048);
     const source = TWEETFEED.test(opening) ? 'tweetfeed' : FEODO.test(opening) ? 'feodo' : undefined;
     const name = file.archive?.member ?? file.name;
@@ -40,13 +43,17 @@ export const listFormat: Format = {
 
     async function* rows(): AsyncGenerator<ParsedRow[]> {
       let isEmpty = true;
+      let linesOfProse = 0;
       for await (const batch of listings) {
+        linesOfProse += batch.filter((row) => row === PROSE).length;
         isEmpty &&= batch.every((row) => 'skipped' in row);
         yield tlp
           ? batch.map((row) => ('skipped' in row ? row : { ...row, tlp: strictestTlp([tlp, row.tlp]) }))
           : batch;
       }
       if (event && !isEmpty) yield [{ ...eventRecord(event, { title: file.name, labels: [] }), tlp }];
+      if (file.isSmall && linesOfProse >= LINES_OF_A_WRITE_UP)
+        yield [{ ...(await documentReport(file, context)), tlp }];
     }
     const part = { source, name, datedAt, undated: true };
     if (!file.isSmall) return [{ ...part, mode: 'snapshot', rows: rows() }];
@@ -84,8 +91,7 @@ function textRecords(file: InputFile, event: string | undefined): AsyncGenerator
   return rowsOf(file.lines(), (line): ParsedRow[] => {
     const read = reader.read(line);
     if (!read) return [];
-    if (read.values.length === 0)
-      return [read.isBare ? notAnIndicator(line.trim()) : { skipped: 'a line of text with no indicator' }];
+    if (read.values.length === 0) return [read.isBare ? notAnIndicator(line.trim()) : PROSE];
     const details = read.remark ? detailsOf({ comment: remarkOf(read.remark) }) : undefined;
     return read.values.map((value) => listingRecord(value, { event, details }));
   });
