@@ -2,6 +2,7 @@ import type { INestApplicationContext } from '@nestjs/common';
 import { ApiKeys, UserRepository } from '../auth/index.js';
 import { Credits } from '../billing/index.js';
 import { Leases, type Platform } from '../platform/index.js';
+import { StarterSet } from '../sources/index.js';
 import { createOperator, newPassword } from './operators.js';
 
 const FIRST_EMAIL = 'operator@example.com';
@@ -37,6 +38,7 @@ export async function welcomeIfFirstRun(app: INestApplicationContext, platform: 
 }
 
 async function setUpFirstRun(app: INestApplicationContext, url: string): Promise<string> {
+  await app.get(StarterSet).load();
   const password = newPassword();
   const { user_id, account_id } = await createOperator(app, FIRST_EMAIL, password);
   await app.get(Credits).grant('system', account_id, { amount: FIRST_CREDITS, reason: 'First run' });

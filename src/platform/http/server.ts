@@ -1,4 +1,3 @@
-import type { Server as HttpServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Type } from '@nestjs/common';
@@ -35,7 +34,7 @@ export async function createServer(appModule: Type, platform: Platform): Promise
   app.use(beginCalls(app.get(CallRecorder), readiness, settings.trustProxy > 0));
   await app.init();
 
-  const http = app.getHttpServer() as HttpServer;
+  const http = app.getHttpServer();
   return {
     app,
     async listen() {
