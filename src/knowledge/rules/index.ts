@@ -1,5 +1,9 @@
 import type { Provider } from '@nestjs/common';
 import type { View } from '../snapshot/view.js';
+import { RULE_BOOK } from './rule-book.js';
+
+export * from './rule.js';
+export * from './rule-book.js';
 
 export const RULE_PROVIDERS: Provider[] = [];
-export const RULE_VIEWS: readonly View<unknown>[] = [];
+export const RULE_VIEWS: readonly View<unknown>[] = [RULE_BOOK];
