@@ -1,4 +1,5 @@
 import { compareText, type EntityType, type Identity, readCve, withoutGenericWord } from '../../domain/index.js';
+import { EXTRACTOR, type Extractor } from '../extraction/index.js';
 import type { Graph } from '../graph/graph.js';
 import { GRAPH } from '../graph/graph.view.js';
 import type { Knowledge } from '../snapshot/knowledge.js';
@@ -68,11 +69,11 @@ const RULES: View<readonly Rule[]> = {
 export const RULE_BOOK: View<RuleBook> = {
   name: 'rule book',
   tables: [],
-  uses: [RULES, GRAPH],
+  uses: [RULES, GRAPH, EXTRACTOR],
   async build({ knowledge, pause }) {
     const book = new RuleBook();
     for (const rule of knowledge.view(RULES)) {
-      book.add(rule, subjectsOf(rule.card, knowledge.view(GRAPH)));
+      book.add(rule, subjectsOf(rule.card, knowledge.view(GRAPH), knowledge.view(EXTRACTOR)));
       await pause();
     }
     return book;
@@ -91,11 +92,13 @@ const TYPE_BY_LETTER: Readonly<Record<string, ReadonlySet<EntityType>>> = {
   c: new Set(['campaign']),
 };
 const THREAT_TYPES = new Set<EntityType>(['actor', 'malware', 'campaign']);
+const LEAST_CONFIDENCE_IN_TITLE = 0.85;
 
-function subjectsOf({ tags, title, filedUnder }: RuleCard, graph: Graph): Identity[] {
+function subjectsOf({ tags, title, filedUnder }: RuleCard, graph: Graph, extractor: Extractor): Identity[] {
   const found = [
     ...tags.map((tag) => taggedBy(tag, graph)),
     ...(title.match(/\bCVE-\d{4}-\d{4,}/gi) ?? []).map(readCve),
+    ...threatsInTitle(title, extractor),
     filedUnder === undefined ? undefined : threatNamed(filedUnder, graph),
   ];
   return [...new Map(found.flatMap((subject) => (subject ? [[subject.id, subject] as const] : []))).values()];
@@ -107,10 +110,17 @@ function taggedBy(tag: string, graph: Graph): Identity | undefined {
   return letter ? graph.names.entityNamed(`${letter}${number}`, TYPE_BY_LETTER[letter]) : undefined;
 }
 
+/** Few rules tag their threat; most only name it. A title capitalises every word, so a doubtful name is left out. */
+function threatsInTitle(title: string, extractor: Extractor): Identity[] {
+  return extractor
+    .names(title, { types: THREAT_TYPES })
+    .flatMap(({ entities, confidence }) => (confidence >= LEAST_CONFIDENCE_IN_TITLE ? entities : []));
+}
+
 /** A folder is named after its threat, often with more words behind: `Mustang-Panda-Australia-Campaign`. */
 function threatNamed(folder: string, graph: Graph): Identity | undefined {
   const words = folder.split('-');
-  const names = [folder, withoutGenericWord(words.join(' ')), words.slice(0, 2).join(' ')];
+  const names = [folder, withoutGenericWord(folder)?.stem, words.slice(0, 2).join(' ')];
   if (/^[A-Z]+\d+$/.test(words[0] ?? '')) names.push(words[0]);
   return names.map((name) => (name ? graph.names.entityNamed(name, THREAT_TYPES) : undefined)).find(Boolean);
 }
