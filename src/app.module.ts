@@ -3,9 +3,11 @@ import { ScheduleModule } from '@nestjs/schedule';
 import { AssessmentsModule } from './assessments/index.js';
 import { AuthModule } from './auth/index.js';
 import { BillingModule } from './billing/index.js';
-import { ConsoleAccountsModule } from './console/index.js';
+import { AllowlistModule, ConsoleAccountsModule } from './console/index.js';
 import { EvidenceModule } from './evidence/index.js';
+import { IntelModule } from './intel/index.js';
 import { KnowledgeModule } from './knowledge/index.js';
+import { McpModule } from './mcp/index.js';
 import { OperationsModule } from './platform/index.js';
 import { RelationshipsModule } from './relationships/index.js';
 import { ResolutionModule } from './resolution/index.js';
@@ -20,10 +22,13 @@ import { SourcesModule } from './sources/index.js';
     AuthModule,
     BillingModule,
     ResolutionModule,
+    IntelModule,
     EvidenceModule,
     RelationshipsModule,
     AssessmentsModule,
     ConsoleAccountsModule,
+    AllowlistModule,
+    McpModule,
   ],
 })
 export class AppModule {}

@@ -1,1 +1,2 @@
 export * from './accounts/console-accounts.module.js';
+export * from './allowlist/allowlist.module.js';

@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { isObservableType, nameKey, typesNamed } from '../domain/index.js';
+import { isObservableType, latestOf, nameKey, typesNamed } from '../domain/index.js';
 import { sectorIdsOf } from '../evidence/index.js';
 import {
   type Graph,
   graphOf,
   type Inquiry,
   KnowledgeService,
+  libraryOf,
   MOST_PAGED_RESULTS,
   SnapshotPages,
 } from '../knowledge/index.js';
@@ -59,7 +60,7 @@ export class RelationshipsService {
     ];
     const page = await this.pages.open(current, inputs, request);
     const { inquiry } = page;
-    const graph = graphOf(inquiry);
+    const [graph, library] = [graphOf(inquiry), libraryOf(inquiry)];
     const { subject, resolution } = await this.subjects.require(request, inquiry);
 
     const { types, chainTypes } = planPivot(subject.type, relationship_types, predicates);
@@ -89,14 +90,16 @@ export class RelationshipsService {
       subject: toSubject(subject),
       relationship_types: types,
       max_results: page.size,
-      items: items.map((related) => toItem(related, graph)),
+      items: items.map((related) =>
+        toItem(related, graph, library.lastReportedTogether(subject.id, related.target.id)),
+      ),
       next_cursor: nextCursor,
       metadata: { ...this.knowledge.metadata(inquiry, sourcesOfType(subject.type)), truncated },
     };
   }
 }
 
-function toItem(related: Related, graph: Graph): RelationshipItem {
+function toItem(related: Related, graph: Graph, lastReported: string | undefined): RelationshipItem {
   const { target, evidenceIds } = related;
   const type = relatedTypeOf(target.type);
   return {
@@ -106,7 +109,7 @@ function toItem(related: Related, graph: Graph): RelationshipItem {
     relationship_type: type,
     evidence_count: related.evidenceCount ?? evidenceIds.length,
     score: related.score,
-    last_seen: related.lastSeen,
+    last_seen: latestOf([related.lastSeen, lastReported]),
     metadata: {
       predicate: related.predicate,
       direction: related.direction,

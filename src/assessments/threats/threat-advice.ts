@@ -16,6 +16,9 @@ export function actionsAgainst(facts: ThreatFacts): string[] {
     ties.length > 0 ? [sentence(listed(ties))] : [];
   return [
     ...advice(knownExploited, (names) => `Check your exposure to ${names}, which ${entity.name} has exploited.`),
+    ...(facts.recentIndicatorCount > 0
+      ? [`Sweep your logs for its ${facts.recentIndicatorCount} recent indicators, which its ioc relationships list.`]
+      : []),
     ...advice(techniques, (names) => `Hunt for its best-attested techniques: ${names}.`),
     ...advice(malware, (names) => `Confirm that you would detect its tools: ${names}.`),
     ...advice(detections, (names) => `Detect it with ${names}.`),

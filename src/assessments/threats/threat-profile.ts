@@ -2,6 +2,7 @@ import { compareText, type Day, dayOf, type EntityType } from '../../domain/inde
 import { entryEvidenceType, LINK_EVIDENCE_TYPE } from '../../evidence/index.js';
 import { type Edge, edgesFrom, edgesTo, type Entity, kevListingOf, type Predicate } from '../../knowledge/index.js';
 import type { EvidenceRef } from '../verdict.js';
+import type { Sign } from './threat-signs.js';
 
 /** An entity that a source ties to the subject. */
 export interface Tie {
@@ -27,7 +28,7 @@ export interface ThreatProfile {
   readonly mitigations: readonly Tie[];
   readonly detections: readonly Tie[];
   /** Every dated sign of activity, newest first. */
-  readonly activity: readonly { readonly day: Day; readonly evidence: EvidenceRef }[];
+  readonly activity: readonly Sign[];
   readonly records: readonly EvidenceRef[];
   readonly sources: readonly string[];
 }

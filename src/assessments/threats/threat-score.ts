@@ -8,13 +8,15 @@ const WEIGHTS = {
   capability: 0.2,
   prevalence: 0.2,
   exploitation: 0.12,
-  recent_activity: 0.3,
+  recent_activity: 0.25,
+  recent_reports: 0.08,
+  recent_indicators: 0.17,
   sector_match: 0.15,
   region_match: 0.08,
 };
 
 /** The counts at which a component reaches half its weight. */
-const HALF_AT = { capability: 40, prevalence: 10, exploitation: 4 };
+const HALF_AT = { capability: 40, prevalence: 10, exploitation: 4, reports: 3, indicators: 10 };
 const ACTIVITY_HALF_LIFE_DAYS = 365;
 /** More than any detail level shows. */
 const MOST_EVIDENCE = 41;
@@ -49,6 +51,8 @@ export function scoreThreat(facts: ThreatFacts): ScoreComponent[] {
       latest ? decay(facts.day - latest.day, ACTIVITY_HALF_LIFE_DAYS) : 0,
       evidenceOf(latest ? [latest] : []),
     ],
+    ['recent_reports', saturate(facts.recentReports.length, HALF_AT.reports), evidenceOf(facts.recentReports)],
+    ['recent_indicators', saturate(facts.recentIndicatorCount, HALF_AT.indicators), evidenceOf(facts.recentIndicators)],
     ['sector_match', Math.sign(sectorMatches.length), evidenceOf(sectorMatches)],
     ['region_match', Math.sign(regionMatches.length), evidenceOf(regionMatches)],
   ];

@@ -81,6 +81,8 @@ export class ThreatAssessor implements Assessor {
         associated_threat_count: users.length,
         exploited_cve_count: exploitedCves.length,
         known_exploited_cve_count: knownExploited.length,
+        recent_report_count: facts.recentReports.length,
+        recent_indicator_count: facts.recentIndicatorCount,
         sector_match: facts.sectorMatches ? facts.sectorMatches.length > 0 : null,
         region_match: facts.regionMatches ? facts.regionMatches.length > 0 : null,
       },

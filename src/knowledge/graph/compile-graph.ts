@@ -1,4 +1,4 @@
-import { compareText, type EntityType, type Identity, readCountry, readCve, readSector } from '../../domain/index.js';
+import { compareText, type EntityType, VOCABULARIES } from '../../domain/index.js';
 import type { Pause } from '../snapshot/view.js';
 import { assignIds } from './assign-ids.js';
 import { buildEdges, sortEdges } from './build-edges.js';
@@ -17,12 +17,6 @@ export interface GraphInput {
 }
 
 const UUID_LENGTH = 36;
-
-const VOCABULARIES: Partial<Record<EntityType, (name: string) => Identity | undefined>> = {
-  cve: readCve,
-  country: readCountry,
-  sector: readSector,
-};
 
 /** The same records give the same graph, in whatever order they come. */
 export async function compileGraph({ entries, links, servedIds }: GraphInput, pause: Pause): Promise<Graph> {

@@ -8,9 +8,9 @@ import {
   readObservable,
   readSector,
   splitId,
+  withoutGenericWord,
 } from '../../domain/index.js';
 import { GRAPH, type Graph, type Holding, type Knowledge, Strength } from '../../knowledge/index.js';
-import { withoutGenericWord } from './generic-words.js';
 import { ambiguousAmong, matchOf, outcomeOf, resolvedAmong } from './holdings.js';
 import { matchInText } from './match-in-text.js';
 import { matchTypo } from './match-typo.js';

@@ -1,6 +1,5 @@
-import { nameKey } from '../../domain/index.js';
+import { nameKey, withoutGenericWord } from '../../domain/index.js';
 import { GRAPH, NameIndex, type View } from '../../knowledge/index.js';
-import { withoutGenericWord } from './generic-words.js';
 import { NearNames } from './near-names.js';
 
 /** The graph's names as people shorten and mistype them. */

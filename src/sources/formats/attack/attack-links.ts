@@ -8,6 +8,7 @@ import {
   type SourceRecord,
 } from '../../../knowledge/index.js';
 import { asObjects, asText, asTexts, asTime, asWebAddress, type JsonObject } from '../json-values.js';
+import { readCitation } from '../reports/index.js';
 import type { AttackBundle } from './attack-bundle.js';
 import { logSourceOf, phasesOf } from './attack-entries.js';
 import { attackReference, isRetired, plainText } from './attack-object.js';
@@ -59,7 +60,8 @@ function citationsOf(object: JsonObject): Citation[] {
     .flatMap((reference): Citation[] => {
       const url = asWebAddress(reference.url);
       if (!url) return [];
-      return [{ url }];
+      const { title, date } = readCitation(asText(reference.description) ?? '');
+      return [{ title, url, date }];
     })
     .sort((a, b) => compareText(b.date ?? '', a.date ?? '') || compareText(a.url, b.url))
     .slice(0, NEWEST_CITATIONS);

@@ -2,6 +2,7 @@ import { ATTACK_FORMAT, entryRecord } from '../../../knowledge/index.js';
 import { UnreadableInput } from '../../files/input-file.js';
 import type { Format, ParsedRow } from '../format.js';
 import { asText, asTime, type JsonObject } from '../json-values.js';
+import { citedReports } from '../reports/index.js';
 import { type AttackBundle, bundleOf } from './attack-bundle.js';
 import { readEntry } from './attack-entries.js';
 import { embeddedLinks, logSourceEntries, PREDICATE_OF, statedLinks } from './attack-links.js';
@@ -24,7 +25,11 @@ export const attackFormat: Format = {
     const bundle = bundleOf(await file.json());
     if (!bundle.objects.some(({ type }) => ENTITY_TYPE_OF.has(type)))
       throw new UnreadableInput('the bundle holds no ATT&CK objects');
-    const rows = [...bundle.objects.flatMap((object) => rowsOf(object, bundle)), ...logSourceEntries(bundle)];
+    const companions = [...logSourceEntries(bundle), ...citedReports(bundle.objects)];
+    const rows = [
+      ...bundle.objects.flatMap((object) => rowsOf(object, bundle)),
+      ...companions.map((record) => ({ ...record, companion: true })),
+    ];
     return [
       bundle.isWholeDomain
         ? { source: 'attack', name: bundle.domain, mode: 'snapshot', rows }
