@@ -1,0 +1,74 @@
+import { IntelModule } from '../../src/intel/index.js';
+import { importFiles } from '../support/imports.js';
+import { constrained, startService, type TestService } from '../support/index.js';
+import { ATTACK } from './fixtures.js';
+
+let service: TestService;
+const extract = (text: string, rest = {}) => service.client.ok('/v2/extractions', { text, ...rest });
+const idsIn = async (text: string, rest = {}) =>
+  (await extract(text, rest)).items.map((item) => item.canonical_id).join(' ');
+
+beforeAll(async () => {
+  service = await startService({ modules: [IntelModule] });
+  await importFiles(service, { 'attack.json': ATTACK });
+});
+afterAll(() => service.stop());
+
+it('groups mentions by entity, with offsets into the text as sent', async () => {
+  const text = '😀 Velvet Otter (APT 91) used 192.0.2[.]7 and CVE‑2031‑1234.';
+  const { body, charged } = await service.client.post('/v2/extractions', { text });
+  expect(charged).toBe(4);
+  expect(
+    body.items.map((item) => [item.canonical_id, item.known, item.mentions.map((mention) => mention.text)]),
+  ).toEqual([
+    ['actor--apt91', true, ['Velvet Otter', 'APT 91']],
+    ['ip--192.0.2.7', false, ['192.0.2[.]7']],
+    ['cve--2031-1234', false, ['CVE‑2031‑1234']],
+  ]);
+  for (const mention of body.items.flatMap((item) => item.mentions))
+    expect(text.slice(mention.start, mention.end)).toBe(mention.text);
+});
+
+it.each([
+  ['velvet-otter dropped quillback', 'actor--apt91 malware--quillback'],
+  ['VelvetOtter’s tools, Velvet\nOtter', 'actor--apt91'],
+  ['APT91组织', 'actor--apt91'],
+  ['APT910, APT 9 and APT93', ''],
+  ['Velvet. Otter, velvet, otter', ''],
+  ['Glimworm returned', 'actor--glimworm-team'],
+  ['Crown Estate staff met at noon to crown a winner', ''],
+  ['They deployed Crown ransomware', 'malware--crown'],
+  ['Both Quillback and Crown were seen', 'malware--quillback malware--crown'],
+  ['Copper prices rose', ''],
+  ['Microsoft says COPPER returned', 'actor--apt91'],
+  ['Through the Night Glass', ''],
+  ['It ran at.exe', 'malware--at'],
+  ['the Zorvex ransomware', 'malware--zorvex'],
+  ['the Zorvex ransomware gang', 'actor--zorvex'],
+  ['see quillback.example', 'domain--quillback.example'],
+  ['T9001.001, t9001, T9001.999 and G9002', 'technique--t9001.001 technique--t9001 actor--apt92'],
+  ['Lure Delivery is a heading', ''],
+  ['hospitals and energy firms in Ukraine and the US', 'sector--health sector--energy country--ua country--us'],
+  ['Michael Jordan gave us energy, in Chinese characters', ''],
+])('%j holds %j', async (text, ids) => expect(await idsIn(text)).toBe(ids));
+
+it('shares the confidence of a name among its holders, unless the request decides', async () => {
+  const { items } = await extract('Tundra Lynx is back');
+  expect(items.map((item) => item.canonical_id)).toEqual(['actor--apt91', 'actor--apt92']);
+  expect(items[0].confidence).toBeLessThan(0.5);
+  expect(await idsIn('Tundra Lynx is back', constrained({ min_resolution_confidence: 0.6 }))).toBe('');
+  expect(await idsIn('Tundra Lynx is back', constrained({ strict_mode: true }))).toBe('');
+  expect(await idsIn('Zorvex at 192.0.2.1', { expected_types: ['malware'] })).toBe('malware--zorvex');
+  expect(await idsIn('Zorvex at 192.0.2.1', { expected_types: ['ioc'] })).toBe('ip--192.0.2.1');
+});
+
+it('says when a budget cut the list', async () => {
+  const { items, metadata } = await extract('APT91 and APT92', constrained({ max_results_budget: 1 }));
+  expect(items).toHaveLength(1);
+  expect(metadata).toMatchObject({ total: 2, truncated: true });
+});
+
+it('reads the largest text to its end, and refuses a longer one', async () => {
+  expect(await idsIn(' APT91'.padStart(262_144, 'a.'))).toBe('actor--apt91');
+  expect((await service.client.post('/v2/extractions', { text: 'a'.repeat(262_145) })).status).toBe(422);
+});
