@@ -77,7 +77,7 @@ const BEFORE_A_PLACE = /(?:\b(?:in|of|and|or|across|against|targets|targeting|ta
 export function findCountries(text: string, words?: readonly Word[]): CountryMention[] {
   return phrases.find(text, words).flatMap(({ start, end, value: { country, adjective } }) => {
     const written = text.slice(start, end);
-    const isCode = nameKey(written).length <= 3;
+    const isCode = written.replaceAll('.', '').length <= 3;
     if (!country || !(isCode ? /^[A-Z.]+$/ : /^\p{Lu}/u).test(written) || text[end] === '$') return [];
     if (SHARED_NAME.test(written)) {
       const beforeSurname = /^ \p{Lu}\p{Ll}/u.test(text.slice(end, end + 3));

@@ -15,6 +15,7 @@ import {
   graphOf,
   type Holding,
   type Inquiry,
+  isSetting,
   isThreat,
   libraryOf,
   type Postings,
@@ -98,17 +99,13 @@ export function readQuery(text: string, inquiry: Inquiry): SearchQuery {
 function subjectsOf(text: string, inquiry: Inquiry): Subject[] {
   const holdings = graphOf(inquiry)
     .names.holdings(nameKey(text))
-    .filter(({ entity }) => !isPlace(entity));
+    .filter(({ entity }) => !isSetting(entity.type));
   if (holdings.length)
     return [{ start: 0, end: text.length, entities: meantBy(holdings), wordFit: wordFitOf(holdings) }];
   return extractorOf(inquiry)
     .extract(text, { casual: true })
-    .filter(({ entities }) => !entities.some(isPlace))
+    .filter(({ entities }) => !entities.some(({ type }) => isSetting(type)))
     .map(({ start, end, entities, holdings: holders }) => ({ start, end, entities, wordFit: wordFitOf(holders) }));
-}
-
-function isPlace({ type }: Identity): boolean {
-  return type === 'sector' || type === 'country';
 }
 
 /** The strongest holders, and any other that ATT&CK gives the name to: `Play` is a group and its ransomware. */

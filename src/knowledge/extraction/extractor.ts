@@ -3,7 +3,9 @@ import {
   type Identity,
   type Phrase,
   type Span,
+  type ValueMention,
   type Word,
+  withoutOverlaps,
   withoutGenericWord,
   wordsOf,
 } from '../../domain/index.js';
@@ -39,7 +41,7 @@ interface Candidate {
   readonly reading: Reading;
 }
 
-const CONFIDENCE = { value: 1, place: 0.8, plain: 0.95, cued: 0.85, doubtful: 0.7 } as const;
+const CONFIDENCE = { value: 1, setting: 0.8, plain: 0.95, cued: 0.85, doubtful: 0.7 } as const;
 const LIST_JOINT = /^(?:, ?(?:and |or )?| (?:and|or|&) |\/)$/;
 
 /** Finds entities in a text, in time linear in its length. */
@@ -54,29 +56,15 @@ export class Extractor {
   extract(text: string, { types, casual = false }: ExtractionOptions = {}): Mention[] {
     const words = wordsOf(text);
     const values = findValues(text, words);
-    const isPlace = ({ type }: Identity): boolean => type === 'sector' || type === 'country';
-    const names = this.names(
-      text,
-      { types, casual },
-      words,
-      values.filter(({ entity }) => !isPlace(entity)),
-    );
-    const withinName = new Set(
-      names.flatMap(({ start, end }) => Array.from({ length: end - start }, (_, at) => start + at)),
-    );
-    const wanted = values.filter(
-      ({ entity, start }) => (!types || types.has(entity.type)) && !(isPlace(entity) && withinName.has(start)),
-    );
-    return [
-      ...names,
-      ...wanted.map(({ start, end, entity }) => ({
-        start,
-        end,
-        entities: [entity],
-        confidence: isPlace(entity) ? CONFIDENCE.place : CONFIDENCE.value,
-        holdings: [],
-      })),
-    ].sort((a, b) => a.start - b.start);
+    const spelt = values.filter(({ entity }) => !isSetting(entity.type));
+    const names = this.names(text, { types, casual }, words, spelt);
+    const settings = values
+      .filter(({ entity }) => isSetting(entity.type))
+      .map((setting) => mentionOf(setting, CONFIDENCE.setting));
+    // The country in `2015 Ukraine Electric Power Attack` is part of the name.
+    return [...withoutOverlaps([...names, ...settings]), ...spelt.map((value) => mentionOf(value, CONFIDENCE.value))]
+      .filter(({ entities: [entity] }) => !types || (entity && types.has(entity.type)))
+      .sort((a, b) => a.start - b.start);
   }
 
   /** Only the mentions that depend on the graph: names and ATT&CK ids, outside the spans given. */
@@ -114,6 +102,15 @@ export class Extractor {
     }
     return found;
   }
+}
+
+/** Sectors and countries say where something happened, rather than what. */
+export function isSetting(type: EntityType): boolean {
+  return type === 'sector' || type === 'country';
+}
+
+function mentionOf({ start, end, entity }: ValueMention, confidence: number): Mention {
+  return { start, end, entities: [entity], confidence, holdings: [] };
 }
 
 /** The longest phrase that reads as a name, unless it only adds a generic word to a name that ATT&CK holds. */
