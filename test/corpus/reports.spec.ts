@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { nameKey } from '../../src/domain/index.js';
 import { GRAPH, KnowledgeService, REPORT_LIBRARY } from '../../src/knowledge/index.js';
-import { IntelModule } from '../../src/intel/index.js';
 import { sharedPath, startCorpusService, type TestService } from '../support/index.js';
 
 const TITLES_SAMPLED = 1000;
@@ -22,7 +21,7 @@ async function expectShare<Case>(cases: Case[], least: number, passes: (item: Ca
 }
 
 beforeAll(async () => {
-  service = await startCorpusService({ modules: [IntelModule] });
+  service = await startCorpusService();
 });
 afterAll(() => service.stop());
 

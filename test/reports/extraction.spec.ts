@@ -1,4 +1,3 @@
-import { IntelModule } from '../../src/intel/index.js';
 import { importFiles } from '../support/imports.js';
 import { constrained, startService, type TestService } from '../support/index.js';
 import { ATTACK } from './fixtures.js';
@@ -9,7 +8,7 @@ const idsIn = async (text: string, rest = {}) =>
   (await extract(text, rest)).items.map((item) => item.canonical_id).join(' ');
 
 beforeAll(async () => {
-  service = await startService({ modules: [IntelModule] });
+  service = await startService();
   await importFiles(service, { 'attack.json': ATTACK });
 });
 afterAll(() => service.stop());

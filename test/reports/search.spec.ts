@@ -1,4 +1,3 @@
-import { IntelModule } from '../../src/intel/index.js';
 import { importFiles } from '../support/imports.js';
 import { constrained, startService, type TestService } from '../support/index.js';
 import { ATTACK, rss } from './fixtures.js';
@@ -34,7 +33,7 @@ const search = (query: string, rest = {}) => service.client.ok('/v2/intel-search
 const titles = async (query: string, rest = {}) => (await search(query, rest)).items.map((item) => item.title);
 
 beforeAll(async () => {
-  service = await startService({ modules: [IntelModule] });
+  service = await startService();
   await importFiles(service, REPORTS);
   await importFiles(service, { 'attack.json': ATTACK });
 });
@@ -162,7 +161,7 @@ describe('as evidence', () => {
 });
 
 it('gives the same reply whatever the order of imports', async () => {
-  const other = await startService({ modules: [IntelModule] });
+  const other = await startService();
   try {
     await importFiles(other, { 'attack.json': ATTACK });
     await importFiles(other, REPORTS);
