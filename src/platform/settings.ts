@@ -26,6 +26,11 @@ const choice = (values: readonly string[]): Format => ({
   read: (text) => values.find((value) => value === text.toLowerCase()),
 });
 
+const webAddress = (expected: string, pattern: RegExp): Format => ({
+  expected,
+  read: (text) => (URL.canParse(text) && pattern.test(new URL(text).origin) ? new URL(text) : undefined),
+});
+
 const INVALID = Symbol('invalid');
 
 function FromEnv(name: string, format: Format): PropertyDecorator {
@@ -100,6 +105,19 @@ export class Settings {
   @FromEnv('TIS_TRUST_PROXY', integer(0, 16))
   trustProxy: number = 0;
 
+  /** The address at which browsers reach the service. */
+  @FromEnv('TIS_PUBLIC_URL', webAddress('an http or https URL', /^https?:/))
+  publicUrl?: URL;
+
+  @FromEnv('TIS_OIDC_ISSUER', webAddress('an https URL', /^https:|^http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/))
+  oidcIssuer?: URL;
+
+  @FromEnv('TIS_OIDC_CLIENT_ID', anyText)
+  oidcClientId?: string;
+
+  @FromEnv('TIS_OIDC_CLIENT_SECRET', anyText)
+  oidcClientSecret?: string;
+
   /** How long a stopping server goes on serving while `/readyz` tells the load balancer to leave. */
   @FromEnv('TIS_DRAIN_SECONDS', integer(0, 300))
   drainSeconds: number = 1;
@@ -145,6 +163,9 @@ export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
   const problems = validateSync(settings).flatMap((error) => Object.values(error.constraints ?? {}));
   if (!settings.bootstrapEmail !== !settings.bootstrapPassword) {
     problems.push('TIS_BOOTSTRAP_EMAIL and TIS_BOOTSTRAP_PASSWORD must be set together');
+  }
+  if (settings.oidcIssuer && !(settings.oidcClientId && settings.oidcClientSecret && settings.publicUrl)) {
+    problems.push('TIS_OIDC_ISSUER needs TIS_OIDC_CLIENT_ID, TIS_OIDC_CLIENT_SECRET and TIS_PUBLIC_URL');
   }
   if (problems.length > 0) throw new Error(`Invalid settings: ${problems.join('; ')}`);
   return settings;

@@ -27,6 +27,8 @@ it.each([
   ['TIS_NOW', '2026-02-30'],
   ['TIS_NOW', 'yesterday'],
   ['TIS_MACHINE_TOKENS', 'some'],
+  ['TIS_OIDC_ISSUER', 'http://localhost.example'],
+  ['TIS_OIDC_ISSUER', 'https://without-a-client.example'],
   ['TIS_TRUST_PROXY', 'true'],
   ['TIS_BOOTSTRAP_EMAIL', 'alone@example.com'],
   ['TIS_BOOTSTRAP_PASSWORD', 'tiny'],
