@@ -1,10 +1,9 @@
-import { McpModule } from '../../src/mcp/index.js';
 import { EchoModule } from '../platform/echo.js';
 import { AGENT_CONTEXT, startService, type TestService } from '../support/index.js';
 import { connect } from './connect.js';
 
 let service: TestService;
-beforeAll(async () => (service = await startService({ modules: [EchoModule, McpModule] })));
+beforeAll(async () => (service = await startService({ modules: [EchoModule] })));
 afterAll(() => service.stop());
 
 describe.each(['legacy', 'auto'] as const)('the official client, negotiating as %s', (mode) => {

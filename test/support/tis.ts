@@ -4,7 +4,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Starts the built program. */
 export function spawnTis(args: string[], env: Record<string, string>) {
-  const child = spawn(process.execPath, ['bin/tis.js', ...args], { env: { PATH: process.env.PATH, ...env } });
+  const child = spawn(process.execPath, ['bin/tis.js', ...args], {
+    env: { PATH: process.env.PATH, TIS_SYNC: 'off', ...env },
+  });
   const output = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));
   child.stderr.setEncoding('utf8').on('data', (text) => (output.stderr += text));

@@ -13,11 +13,6 @@ export interface Exchange extends Request {
   input: Input;
 }
 
-/** A reply that is already JSON. */
-export class JsonText {
-  constructor(readonly text: string) {}
-}
-
 export function sendJson(response: Response, status: number, text: string): void {
   const headers: (string | number)[] = [
     'Content-Type',

@@ -1,7 +1,8 @@
 import { createServer, IncomingMessage, ServerResponse } from 'node:http';
 import { ExpressAdapter } from '@nestjs/platform-express';
 import type { Express, Request, Response } from 'express';
-import { JsonText, sendJson } from './exchange.js';
+import { JsonText } from '../operations/index.js';
+import { sendJson } from './exchange.js';
 
 /** Longer than a load balancer's usual minute, so that it is never the server that closes a connection in use. */
 const KEEP_ALIVE_MS = 65_000;

@@ -1,7 +1,7 @@
 import { type ExecutionContext, Injectable, type NestInterceptor } from '@nestjs/common';
 import { type Observable, of } from 'rxjs';
-import { type BoundOperation, Pipeline } from '../operations/index.js';
-import { type Exchange, JsonText } from './exchange.js';
+import { type BoundOperation, JsonText, Pipeline } from '../operations/index.js';
+import type { Exchange } from './exchange.js';
 
 /** Hands a request to the pipeline, which calls the handler itself, exactly as it does for an MCP tool. */
 @Injectable()

@@ -33,6 +33,11 @@ export interface Input {
   response?: unknown;
 }
 
+/** A reply that is already JSON. A handler that isn't a tool may return one. */
+export class JsonText {
+  constructor(readonly text: string) {}
+}
+
 export interface Answer {
   result: unknown;
   /** The result as JSON, made before the debit so that nothing can fail between the debit and the reply. */
@@ -74,7 +79,8 @@ export class Pipeline {
       call,
       operation.invoke(...operation.parameters.map((kind) => values[kind])),
     );
-    return { result, json: operation.parameters.includes('response') ? undefined : JSON.stringify(result) };
+    if (operation.parameters.includes('response')) return { result, json: undefined };
+    return { result, json: result instanceof JsonText ? result.text : JSON.stringify(result) };
   }
 }
 
