@@ -15,6 +15,7 @@ const ONLY_MONITORED = new Set<Ground>(['few_blocklists', 'known_scanner', 'aged
 export function actionOf({ disposition, ground }: Judgement, type: ObservableType): IocAction {
   if (disposition === 'malicious') return 'block';
   if (disposition === 'benign') return 'allow';
+  if (ground === 'hosted_url_listed') return 'investigate';
   return disposition === 'suspicious' && (type === 'hash' || !ONLY_MONITORED.has(ground)) ? 'investigate' : 'monitor';
 }
 

@@ -1,4 +1,3 @@
-import { readObservable } from '../../domain/index.js';
 import {
   type Dossier,
   type Evaluation,
@@ -86,7 +85,8 @@ export function judge(dossier: Dossier): Judgement {
   if (aged.length === 0 && cleared.some(({ part }) => part.source.trust !== 'community')) {
     return { disposition: 'benign', ground: 'stated_benign', basis: cleared };
   }
-  return byNeighbours(dossier) ?? byPast(dossier, aged);
+  const past = byPast(dossier, aged);
+  return byNeighbours(dossier) ?? (past.disposition === 'unknown' ? byHostedUrls(dossier) : undefined) ?? past;
 }
 
 function having(state: ListingState, listings: readonly Listing[], evaluation: Evaluation): Listing[] {
@@ -117,8 +117,7 @@ function doubtAbout({ reputation, listings }: Dossier): Ground | undefined {
 function byNeighbours(dossier: Dossier): Judgement | undefined {
   if (isAboveSuspicion(dossier.reputation)) return undefined;
   for (const tie of TIES) {
-    const tied = dossier.neighbours.flatMap((neighbour) => (neighbour.tie === tie ? neighbour.listing : []));
-    const basis = having('active', tied, dossier.evaluation).filter((listing) => reflects(listing, tie, dossier));
+    const basis = activeNeighbours(tie, dossier).filter((listing) => reflects(listing, tie, dossier));
     if (basis.length === 0) continue;
     // Blocking an attacker's own domain blocks every URL on it. An address, or a site broken into, serves others too.
     const isAttackers =
@@ -133,25 +132,31 @@ function byNeighbours(dossier: Dossier): Judgement | undefined {
   return undefined;
 }
 
-function reflects(
-  { indicator }: Listing,
-  tie: Tie,
-  { subject, reputation, hostReputation, knowsPopularHosts }: Dossier,
-): boolean {
-  const query = (url: string): string | undefined => url.split('?')[1];
+/** Worth a look, but no verdict on the host. */
+function byHostedUrls(dossier: Dossier): Judgement | undefined {
+  const basis = activeNeighbours('hosted_url', dossier);
+  if (basis.length === 0 || isAboveSuspicion(dossier.reputation)) return undefined;
+  return { disposition: 'unknown', ground: 'hosted_url_listed', basis, tie: 'hosted_url' };
+}
+
+function activeNeighbours(tie: Tie, { neighbours, evaluation }: Dossier): Listing[] {
+  return having(
+    'active',
+    neighbours.flatMap((neighbour) => (neighbour.tie === tie ? neighbour.listing : [])),
+    evaluation,
+  );
+}
+
+function reflects({ indicator }: Listing, tie: Tie, { subject, reputation, hostReputation }: Dossier): boolean {
   if (tie === 'url_variant') {
     // On a shared service the query names the document, so another query is another document.
     const isShared = hostReputation !== undefined && isAboveSuspicion(hostReputation);
-    const listedQuery = query(indicator.name);
-    return !isShared || listedQuery === query(subject.name) || (listedQuery === undefined && pathOf(indicator) !== '/');
+    const [listedQuery, askedQuery] = [indicator, subject].map(({ name }) => name.split('?')[1]);
+    return !isShared || listedQuery === askedQuery || (listedQuery === undefined && pathOf(indicator) !== '/');
   }
-  if (tie !== 'hosted_url' || subject.type === 'ip') return true;
-  if (
-    reputation.shared === 'tenant' ||
-    readObservable(`http://${subject.name}/`)?.name === indicator.name.replace(/^https/, 'http')
-  )
-    return true;
-  return knowsPopularHosts && reputation.warnings.every(({ list }) => list.class !== 'benign');
+  // No list names every service that hosts anyone's files, so only its front page reflects on a whole domain.
+  const isFrontPage = indicator.name.endsWith(`://${subject.name}/`);
+  return tie !== 'hosted_url' || subject.type === 'ip' || reputation.shared === 'tenant' || isFrontPage;
 }
 
 const GROUND_OF_STATE: Partial<Record<ListingState, Ground>> = {

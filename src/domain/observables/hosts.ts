@@ -39,6 +39,11 @@ export function registeredDomain(domain: string): string | undefined {
   return getDomain(domain, WITH_TENANTS) ?? undefined;
 }
 
+/** The public suffix list says that a company gives out such names: `tenant.github.io`. */
+export function isUnderPrivateSuffix(domain: string): boolean {
+  return parse(domain, WITH_TENANTS).isPrivate === true;
+}
+
 /** The domains above this one, nearest first, without the top-level domain. */
 export function parentDomains(domain: string): string[] {
   const parents: string[] = [];

@@ -36,8 +36,6 @@ export interface Dossier {
   readonly reputation: Reputation;
   /** That of a URL's host, or of a sender's domain. */
   readonly hostReputation: Reputation | undefined;
-  /** A list of popular sites is loaded. Without one, a service that hosts a bad URL looks like an attacker's own host. */
-  readonly knowsPopularHosts: boolean;
   /** Listings of related values. They are sought only when the value has no active listing of its own. */
   readonly neighbours: readonly Neighbour[];
 }
@@ -90,7 +88,6 @@ export class Indicators {
       listings,
       reputation: reputationOf(subject, lists, evaluation.now),
       hostReputation: host && reputationOf(host, lists, evaluation.now),
-      knowsPopularHosts: lists.warningLists.lists.some(({ kind }) => kind === 'popular'),
       neighbours: isListed ? NONE : await this.neighboursOf(subject, inquiry),
     };
   }

@@ -35,6 +35,8 @@ export interface Meaning {
 
 const THREATS = new Set<EntityType>(['actor', 'malware', 'campaign']);
 const MALWARE = new Set<EntityType>(['malware']);
+const KIND_OF_MALWARE = /[ _-]?(?:RAT|[Ss]tealer)$|[ _-]rat$/;
+const SHORTEST_STEM = 4;
 const STIX_ID = /^[a-z-]+--[\w-]+$/;
 const PLATFORM_PREFIX = /^(?:win|elf|osx|apk|ios|js|jar|php|ps1|py|vbs|asp|aix|pl|sh|symbian)\./;
 
@@ -73,7 +75,14 @@ export class LabelLinker {
     const entity =
       written.map((key) => this.graph.entityOfKey(key)).find(Boolean) ??
       names.map((name) => this.entityNamed(kind, name)).find(Boolean);
-    if (entity) return { type: entity.type, stated: kind === 'tag' ? entity.name : (names[0] ?? entity.name), entity };
+    if (entity) {
+      const stated = names[0] ?? entity.name;
+      return {
+        type: entity.type,
+        stated: kind === 'tag' && nameKey(stated) === nameKey(entity.name) ? entity.name : stated,
+        entity,
+      };
+    }
     if (kind === 'tag' || names[0] === undefined) return undefined;
     return { type: isEntityType(kind) ? kind : 'malware', stated: names[0], entity: undefined };
   }
@@ -82,12 +91,22 @@ export class LabelLinker {
     if (kind === 'sector') return readSector(name);
     if (kind === 'cve' || (kind === 'tag' && readCve(name))) return readCve(name);
     const family = name.replace(PLATFORM_PREFIX, '');
+    if (kind === 'malware') return this.malwareNamed(family);
     if (isEntityType(kind)) return this.graph.names.entityNamed(family, new Set([kind]));
     if (kind === 'tag' && (DESCRIPTIVE_TAGS.has(nameKey(name)) || /^\P{L}*$/u.test(name))) return undefined;
-    const entity = this.graph.names.entityNamed(family, THREATS) ?? this.graph.names.entityNamed(family, MALWARE);
+    const entity = this.graph.names.entityNamed(family, THREATS) ?? this.malwareNamed(family);
     // A tag that is an ordinary word counts only as some malware's own name, never as an alias.
     if (kind !== 'tag' || !isOrdinaryWord(name)) return entity;
     return entity?.type === 'malware' && entity.name === name ? entity : undefined;
+  }
+
+  /** Feeds add and drop the word that says what a family is: `Lumma`, `NetSupportRAT`. */
+  private malwareNamed(name: string): Identity | undefined {
+    const { names } = this.graph;
+    const stem = name.replace(KIND_OF_MALWARE, '');
+    const isHeld = names.holdings(nameKey(name), MALWARE).length > 0;
+    if (isHeld || stem.length < SHORTEST_STEM || isOrdinaryWord(stem)) return names.entityNamed(name, MALWARE);
+    return names.entityNamed(stem === name ? `${name} Stealer` : stem, MALWARE);
   }
 }
 

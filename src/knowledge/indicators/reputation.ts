@@ -1,4 +1,10 @@
-import { isLocalAddress, readAddress, registeredDomain, parentDomains } from '../../domain/index.js';
+import {
+  isLocalAddress,
+  isUnderPrivateSuffix,
+  parentDomains,
+  readAddress,
+  registeredDomain,
+} from '../../domain/index.js';
 import type { Knowledge } from '../snapshot/knowledge.js';
 import type { Allowlist, AllowlistEntry } from './allowlist.js';
 import { ALLOWLIST } from './allowlist.repository.js';
@@ -83,15 +89,18 @@ function ofDomain(name: string, hits: readonly WarningHit[]): Pick<Reputation, '
   const sharing = hits.filter(({ list }) => list.class === 'shared');
   const own = sharing.filter((hit) => isAboutSite(hit) || isServiceHost(site, hit));
 
-  const provider =
-    registered === undefined || TENANT_DOMAINS.has(site) || own.some(({ list }) => list.kind === 'tenants');
-  const service = own.length > 0 || MAIL_PROVIDERS.has(site);
-  const tenant = !service && (sharing.length > 0 || parentDomains(site).some((parent) => TENANT_DOMAINS.has(parent)));
+  const provider = registered === undefined || own.some(({ list }) => list.kind === 'tenants');
+  const service = own.length > 0 || TENANT_DOMAINS.has(site) || MAIL_PROVIDERS.has(site);
+  const tenant =
+    !service &&
+    (sharing.length > 0 ||
+      isUnderPrivateSuffix(site) ||
+      parentDomains(site).some((parent) => TENANT_DOMAINS.has(parent)));
 
   const warnings = hits.map((hit): Warning => {
-    const { list, parent = name } = hit;
+    const { list } = hit;
     if (list.class !== 'benign') return { ...hit, effect: list.class };
-    const isOwnersHost = list.kind === 'known' && !tenant && parent.length >= (registered ?? site).length;
+    const isOwnersHost = list.kind === 'known' && !tenant;
     return { ...hit, effect: !provider && (isAboutSite(hit) || isOwnersHost) ? 'benign' : 'context' };
   });
   const shared = provider ? 'provider' : service ? 'service' : tenant ? 'tenant' : undefined;

@@ -127,13 +127,13 @@ export function warningKindOf(name: string): WarningKind {
   return KNOWN.find((list) => list.name === name)?.kind ?? (name.endsWith('-scanning') ? 'scanner' : 'other');
 }
 
-/** Domains on the lists of well-known services whose subdomains are customers', and not on the public suffix list. */
+/** Domains on the lists of well-known services whose subdomains can be customers'. */
 export const TENANT_DOMAINS: ReadonlySet<string> = new Set(
-  `akadns.net azure-api.net azure-apim.net azure-devices.net azure-mobile.net azureedge.net azurehdinsight.net
-   azurewebsites.net blogspot.com cloudapp.azure.com cloudapp.net core.windows.net database.windows.net
-   googleusercontent.com homeserver.com microsoftcrmportals.com msappproxy.net msecnd.net onmicrosoft.com
-   remotewebaccess.com servicebus.windows.net sharepoint.com storage.googleapis.com translate.goog
-   trafficmanager.net visualstudio.com`.split(/\s+/),
+  `akadns.net akamai.net akamaiedge.net azure-api.net azure-apim.net azure-devices.net azure-mobile.net azure.com
+   azure.net azureedge.net azurehdinsight.net azurewebsites.net blogspot.com cloudapp.net codeplex.com edgecastcdn.net
+   googleusercontent.com homeserver.com hwcdn.net microsoftcrmportals.com msappproxy.net msecnd.net onmicrosoft.com
+   phicdn.net remotewebaccess.com sharepoint.com storage.googleapis.com translate.goog trafficmanager.net
+   visualstudio.com windows.net`.split(/\s+/),
 );
 
 /** Anyone can have a mailbox at these, so a listing of the domain says nothing of a sender. */
