@@ -1,4 +1,3 @@
-import { AllowlistModule } from '../../src/console/allowlist/allowlist.module.js';
 import { indicatorIndexOf, KnowledgeService, ListingRepository } from '../../src/knowledge/index.js';
 import { Call } from '../../src/platform/index.js';
 import { importFiles } from '../support/imports.js';
@@ -9,7 +8,7 @@ let service: TestService;
 const quill = { malware: 'win.quill_rat', malware_printable: 'Quill RAT' };
 
 beforeAll(async () => {
-  service = await startService({ modules: [AllowlistModule] });
+  service = await startService();
   const listed = [
     'tenant.dyn.example',
     'dyn.example',

@@ -1,8 +1,13 @@
-import { OBSERVABLE_TYPES } from '../../domain/index.js';
+import { MAX_URL_LENGTH, OBSERVABLE_TYPES } from '../../domain/index.js';
 import { FEED_EXCLUSIONS, LISTING_STATES, TIES } from '../../knowledge/index.js';
 import { Choice, Decimal, Flag, Integer, List, Nested, Reply, Text, Timestamp } from '../../platform/index.js';
-import { AssessmentMetadata, AssessmentReply, AssessmentSignals } from '../assessment.dto.js';
+import { AssessmentMetadata, AssessmentReply, AssessmentRequest, AssessmentSignals } from '../assessment.dto.js';
 import { DISPOSITIONS } from './judgement.js';
+
+export class IocAssessmentRequest extends AssessmentRequest {
+  @Text({ min: 1, max: MAX_URL_LENGTH, description: 'One value, defanged or not.', example: '203.0.113[.]7' })
+  override query?: string;
+}
 
 @Reply()
 class WarningListMatch {

@@ -1,16 +1,16 @@
 import { Body, Controller, Post } from '@nestjs/common';
 import { KnowledgeService } from '../../knowledge/index.js';
 import { Call, CurrentCall, Operation } from '../../platform/index.js';
-import { type AssessmentReply, AssessmentRequest } from '../assessment.dto.js';
+import type { AssessmentReply } from '../assessment.dto.js';
 import { AssessmentService } from '../assessment.service.js';
 import type { AssessmentKind } from '../assessor.js';
-import { IocAssessmentReply } from './ioc-assessment.dto.js';
+import { IocAssessmentReply, IocAssessmentRequest } from './ioc-assessment.dto.js';
 import { IocAssessor } from './ioc.assessor.js';
 
 export const IOC_ASSESSMENT: AssessmentKind = {
   name: 'ioc_assessment',
   credits: 6,
-  request: AssessmentRequest,
+  request: IocAssessmentRequest,
   assessor: IocAssessor,
 };
 
@@ -34,7 +34,7 @@ export class IocAssessmentsController {
     reply: IocAssessmentReply,
     errors: [400],
   })
-  assess(@Body() request: AssessmentRequest, @CurrentCall() call: Call): Promise<AssessmentReply> {
+  assess(@Body() request: IocAssessmentRequest, @CurrentCall() call: Call): Promise<AssessmentReply> {
     return this.assessments.assess(IOC_ASSESSMENT, request, this.knowledge.inquiry(call));
   }
 }
