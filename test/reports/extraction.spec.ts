@@ -39,6 +39,7 @@ it.each([
   ['They deployed Crown ransomware', 'malware--crown'],
   ['Both Quillback and Crown were seen', 'malware--quillback malware--crown'],
   ['Copper prices rose', ''],
+  ['They deployed Crown on a server', 'malware--crown'],
   ['Microsoft says COPPER returned', 'actor--apt91'],
   ['Through the Night Glass', ''],
   ['It ran at.exe', 'malware--at'],

@@ -42,6 +42,8 @@ it.each([
   '999.1.1.1 at 12:45:09 from 00:1a:2b:3c:4d:5e in std::map',
   `id ${MD5}abcd, 0x${MD5}01234567 and commit ${MD5}01234567`,
   'e.g. the U.S. said i.e. nothing',
+  'PAN-OS 10.2.9.1 has app.js, lib.rs and command.com',
+  'String resolver: strings.py and hash_table.cc',
 ])('finds none in: %s', (text) => expect(namesIn(text)).toEqual([]));
 
 it('finds CVE ids with any dash', () => {

@@ -136,7 +136,9 @@ function mentionAt(text: string, start: number, end: number): ValueMention<Obser
 function readHead(text: string, start: number, end: number): ValueMention<Observable> | undefined {
   const written = text.slice(start, end);
   const [, name, ending = ''] = /^(\w+) (?:dot|\(\.\)) (\w+)$/i.exec(written) ?? [];
-  if (name !== undefined && (isOrdinaryWord(name) || isStopWord(ending))) return undefined;
+  const isProse =
+    name !== undefined && (isStopWord(name) || (isOrdinaryWord(name) && isOrdinaryWord(ending) && ending !== 'net'));
+  if (isProse || isStopWord(ending)) return undefined;
   const runOn = /(?<=\.(?:[a-z]{2,6}|\d{1,3})|\][a-z\d]{1,6})(?:\.[A-Z][a-z]+|[-_]+|--\w+)$/.exec(written);
   return (runOn && mentionAt(text, start, start + runOn.index)) ?? mentionAt(text, start, end);
 }

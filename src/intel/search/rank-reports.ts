@@ -28,7 +28,7 @@ const WORTH = Float64Array.of(0.45, 0.6, 0.8, 1);
 /** A report must hold this share of the query, unless it has an entity that the query names. */
 const MIN_COVERAGE = 0.45;
 /** The shares of a score. Relevance multiplies the first three. */
-const SHARE = { base: 0.7, tightTitle: 0.04, recency: 0.16, sameTitle: 0.1 };
+const SHARE = { base: 0.6, tightTitle: 0.02, recency: 0.28, sameTitle: 0.1 };
 /** At this age a report has half the recency of today's. */
 const HALF_RECENCY_DAYS = 180;
 export const MAX_COUNTED_OUTSIDE = 1000;

@@ -41,12 +41,14 @@ export async function buildLexicon(names: NameIndex, pause: Pause): Promise<Lexi
   const fingerprint = createHash('sha256');
   const shortened = new Map<string, Holding[]>();
   const add = (key: string, holdings: readonly Holding[]): void => {
+    const established = holdings.some(({ strength }) => strength < Strength.otherName);
     const known: KnownName = {
       holdings,
-      established: holdings.some(({ strength }) => strength < Strength.otherName),
+      established,
       attested:
         MALWARE_ENDING.test(key) || holdings.some(({ entity }) => entity.entries.length > 1 || entity.type === 'actor'),
-      ordinary: isOrdinaryWord(key) || NUMBER_OR_MEASURE.test(key),
+      ordinary:
+        isOrdinaryWord(key) || NUMBER_OR_MEASURE.test(key) || (!established && /^(?:group|team)\d\d?$/.test(key)),
       descriptive: isDescriptiveWord(key),
     };
     for (const { name } of holdings) phrases.set(name, known);
@@ -66,9 +68,10 @@ export async function buildLexicon(names: NameIndex, pause: Pause): Promise<Lexi
     await pause();
   }
   for (const [key, holdings] of shortened) {
-    const isOneEntity = holdings.every(({ entity }) => entity === holdings[0]?.entity);
-    if (isOneEntity && key.length > 4 && !isOrdinaryWord(key) && !names.holdings(key).length)
-      add(key, holdings.sort((a, b) => a.strength - b.strength).slice(0, 1));
+    const [first, ...others] = holdings.sort((a, b) => a.strength - b.strength);
+    if (!first || others.some(({ entity, strength }) => entity !== first.entity && strength === first.strength))
+      continue;
+    if (key.length > 4 && !isOrdinaryWord(key) && !names.holdings(key).length) add(key, [first]);
   }
   return { phrases, fingerprint: fingerprint.digest('hex') };
 }

@@ -30,6 +30,10 @@ const FOLLOWER = new RegExp(
 const INTRODUCER =
   /\b(?:known as|tracked as|tracks as|dubbed|a\.?k\.?a\.?|codenamed|(?:malware|group|actor|backdoor|ransomware|trojan|tool|family),? (?:called|named)|attributed to|threat (?:actor|group)|ransomware (?:group|gang|family))[ :]{1,2}["'“‘]?$/i;
 
+const USER =
+  /\b(?:deploy|dropp?|install|deliver|execut|launch|us)(?:es|s|ed|ing) $|\b(?:infected|encrypted) (?:with|by) $/;
+const USED = /^ (?:was|is|has been) (?:deployed|dropped|installed|detected|executed|delivered)\b/;
+
 export function cueAround(text: string, { start, end }: Span): Cue | undefined {
   const follower = FOLLOWER.exec(text.slice(end, end + 40));
   if (follower) {
@@ -37,8 +41,11 @@ export function cueAround(text: string, { start, end }: Span): Cue | undefined {
     const [, type, strong = false] = FOLLOWERS[position - 1] ?? [];
     return { type, strong, word: follower[position] ?? '' };
   }
-  const introducer = INTRODUCER.exec(text.slice(Math.max(0, start - 24), start))?.[0];
-  if (introducer === undefined || /^ [A-Z]|^-\d/.test(text.slice(end, end + 2))) return undefined;
+  const [before, after] = [text.slice(Math.max(0, start - 24), start), text.slice(end, end + 24)];
+  if (/^ [A-Z]|^-\d/.test(after)) return undefined;
+  if (USER.test(before) || USED.test(after)) return { type: 'malware', strong: false, word: '' };
+  const introducer = INTRODUCER.exec(before)?.[0];
+  if (introducer === undefined) return undefined;
   return { type: /attributed|actor|group|gang/i.test(introducer) ? 'actor' : undefined, strong: true, word: '' };
 }
 

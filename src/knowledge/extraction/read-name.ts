@@ -87,10 +87,14 @@ function isShouted({ text }: Passage, { start, end, value }: Phrase<KnownName>, 
 function supports(cue: Cue, { text, casual }: Passage, phrase: Phrase<KnownName>, capitalised: boolean): boolean {
   const { holdings, established, ordinary } = phrase.value;
   const isRansomware = /^ransomware/i.test(cue.word);
-  const fits = cue.type === undefined || isRansomware || holdings.some(({ entity }) => entity.type === cue.type);
+  const fits =
+    cue.type === undefined ||
+    isRansomware ||
+    /^(?:operators|affiliates)/i.test(cue.word) ||
+    holdings.some(({ entity }) => entity.type === cue.type);
   if (!fits) return false;
-  if (casual) return cue.strong || established;
+  if (casual && !capitalised) return cue.strong || (established && cue.word !== '');
   if (!capitalised) return isRansomware || (cue.strong && !ordinary && phrase.first === phrase.last);
-  const capitalMeansName = !CAPITAL.test(cue.word) && !startsSentence(text, phrase.start);
+  const capitalMeansName = /^[a-z]/.test(cue.word) && !startsSentence(text, phrase.start);
   return cue.strong || established || capitalMeansName;
 }
