@@ -1,4 +1,6 @@
 const PLAIN_ASCII = /^[ -~]*$/;
+/** Most names are so plain that their key needs no Unicode tables. */
+const WITHOUT_INNER_DIGITS = /^[A-Za-z .-]*\d*$/;
 
 function fold(text: string): string {
   if (PLAIN_ASCII.test(text)) return text.toLowerCase();
@@ -14,6 +16,7 @@ function fold(text: string): string {
  * A break between two digits survives as a dot, so that T1059.001 is not T1059001, nor APT 2 9 APT29.
  */
 export function nameKey(name: string): string {
+  if (WITHOUT_INNER_DIGITS.test(name)) return name.replace(/[ .-]/g, '').toLowerCase();
   return fold(name).replace(/[^\p{L}\p{M}\p{N}]+/gu, (gap: string, at: number, text: string) =>
     isDigit(text[at - 1]) && isDigit(text[at + gap.length]) ? '.' : '',
   );

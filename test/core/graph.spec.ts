@@ -43,6 +43,33 @@ describe('merging', () => {
     expect(await entitiesOf([ash, elm, entry('galaxy', 'x', body)])).toEqual(expected),
   );
 
+  it("joins a family's variants, but not its namesake for phones or on a platform that ATT&CK rules out", async () => {
+    const variant = (family: string, platform: string) =>
+      entry('galaxy', family + platform, {
+        name: `${family} (${platform})`,
+        familyName: family,
+        platforms: [platform],
+      });
+    const tracked = (name: string) => entry('attack', name, { name, externalId: name, platforms: ['Windows'] });
+    const variants = [
+      variant('Fir', 'Linux'),
+      variant('Fir', 'Windows'),
+      variant('Fir', 'Android'),
+      variant('Oak', 'Linux'),
+      variant('Yew', 'Linux'),
+      variant('Yew', 'macOS'),
+    ];
+    expect(
+      await entitiesOf([tracked('Fir'), tracked('Oak'), entry('galaxy', 'oak', { name: 'Oak' }), ...variants]),
+    ).toEqual({
+      'actor--fir': 'Fir FirLinux FirWindows',
+      'actor--fir-android': 'FirAndroid',
+      'actor--oak': 'Oak oak',
+      'actor--oak-linux': 'OakLinux',
+      'actor--yew': 'YewLinux YewmacOS',
+    });
+  });
+
   it('appends the external id to slugs that collide', async () => {
     const twin = entry('attack', 'twin', { name: 'ASH', externalId: 'G3' });
     expect(await entitiesOf([ash, twin])).toEqual({ 'actor--ash-g1': 'ash', 'actor--ash-g3': 'twin' });

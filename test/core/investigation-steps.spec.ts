@@ -52,6 +52,7 @@ describe('resolution', () => {
     ['Shared Marsh', ['actor--apt91', 'actor--marble-otter-team']],
     ['Marsh Stalker', ['actor--apt91', 'actor--lone-pangolin']],
     ['Quillon', ['actor--quillon', 'malware--quillon', 'actor--apt91']],
+    ['Quiblon', ['actor--quillon', 'malware--quillon', 'actor--apt91']],
     ['did APT91 use Zentrafold?', ['actor--apt91', 'malware--zentrafold']],
   ])('%s is ambiguous', async (query, ids) => {
     const resolution = await resolve(query);

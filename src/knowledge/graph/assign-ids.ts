@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { entityId, slugOf } from '../../domain/index.js';
 import type { Entry } from './entity.js';
-import type { Cluster } from './merge.js';
+import { type Cluster, nameOf } from './merge.js';
 import { tierOf } from './rank.js';
 
 const LONGEST_SLUG = 80;
@@ -11,8 +11,8 @@ export function assignIds(clusters: readonly Cluster[]): Map<string, Cluster> {
   const rivalsByPlainId = new Map<string, Cluster[]>();
   for (const cluster of clusters) {
     const [entry] = cluster;
-    const { type, slug, name } = entry.body;
-    const id = entityId(type, slug ?? (slugOf(name).slice(0, LONGEST_SLUG) || distinction(entry)));
+    const { type, slug } = entry.body;
+    const id = entityId(type, slug ?? (slugOf(nameOf(cluster)).slice(0, LONGEST_SLUG) || distinction(entry)));
     rivalsByPlainId.set(id, [...(rivalsByPlainId.get(id) ?? []), cluster]);
   }
 

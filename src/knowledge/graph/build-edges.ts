@@ -1,4 +1,5 @@
 import { compareText, latestOf, toScore } from '../../domain/index.js';
+import { eachSliced } from '../snapshot/time-slicer.js';
 import type { Pause } from '../snapshot/view.js';
 import type { Trust } from '../store/source.js';
 import type { DraftEntity } from './build-entities.js';
@@ -17,41 +18,40 @@ export function linkSupport({ part, body }: Link): number {
   return toScore(stated * (body.inferred ? INFERRED_SHARE : 1) * (body.status ? RETIRED_SHARE : 1));
 }
 
+interface DraftEdge extends Edge {
+  active: boolean;
+  links: Link[];
+  support: number;
+  lastSeen: string | undefined;
+}
+
 /** Joins the links between the same two entities into edges, and hangs each on both its ends. */
 export async function buildEdges(
   links: readonly Link[],
   entityOf: (reference: Reference, link: Link) => DraftEntity | undefined,
   pause: Pause,
 ): Promise<Edge[]> {
-  const grouped = new Map<string, { from: DraftEntity; to: DraftEntity; links: [Link, ...Link[]] }>();
-  for (const link of links) {
+  const edges: DraftEdge[] = [];
+  await eachSliced(links, pause, (link) => {
+    const { predicate } = link.body;
     const to = entityOf(link.body.to, link);
     const from = to && entityOf(link.body.from, link);
-    if (!from || !to || from === to) continue;
-    const key = `${from.id} ${link.body.predicate} ${to.id}`;
-    const group = grouped.get(key);
-    if (group) group.links.push(link);
-    else grouped.set(key, { from, to, links: [link] });
-    await pause();
-  }
-
-  const edges: Edge[] = [];
-  for (const { from, to, links: joined } of grouped.values()) {
-    joined.sort((a, b) => linkSupport(b) - linkSupport(a) || compareText(a.evidenceId, b.evidenceId));
-    const edge: Edge = {
-      from,
-      predicate: joined[0].body.predicate,
-      to,
-      active: joined.some(({ body }) => !body.status),
-      links: joined,
-      support: toScore(1 - joined.reduce((doubt, link) => doubt * (1 - linkSupport(link)), 1)),
-      lastSeen: latestOf(joined.map(({ body }) => body.lastSeen ?? body.date)),
-    };
+    if (!from || !to || from === to) return;
+    const fewer = from.outgoing.length < to.incoming.length ? from.outgoing : to.incoming;
+    const known = fewer.find((edge) => edge.to === to && edge.from === from && edge.predicate === predicate);
+    if (known) return void (known as DraftEdge).links.push(link);
+    const edge: DraftEdge = { from, predicate, to, active: false, links: [link], support: 0, lastSeen: undefined };
     from.outgoing.push(edge);
     to.incoming.push(edge);
     edges.push(edge);
-    await pause();
-  }
+  });
+
+  await eachSliced(edges, pause, (edge) => {
+    edge.links.sort((a, b) => linkSupport(b) - linkSupport(a) || compareText(a.evidenceId, b.evidenceId));
+    edge.active = edge.links.some(({ body }) => !body.status);
+    edge.support = toScore(1 - edge.links.reduce((doubt, link) => doubt * (1 - linkSupport(link)), 1));
+    edge.lastSeen = latestOf(edge.links.map(({ body }) => body.lastSeen ?? body.date));
+  });
   return edges;
 }
 

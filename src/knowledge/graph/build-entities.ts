@@ -1,5 +1,5 @@
 import { countryNames, type Identity, nameKey, readCve, sectorNames } from '../../domain/index.js';
-import type { Cluster } from './merge.js';
+import { type Cluster, nameOf } from './merge.js';
 import { CVE_NICKNAMES } from './cve-nicknames.js';
 import type { Edge, Entity, Entry } from './entity.js';
 import { type Holding, NameIndex, Strength } from './name-index.js';
@@ -18,8 +18,7 @@ export class EntityBuilder {
   readonly names = new NameIndex();
 
   addCluster(id: string, cluster: Cluster): DraftEntity {
-    const { type, name } = cluster[0].body;
-    const entity = this.create({ id, type, name }, cluster);
+    const entity = this.create({ id, type: cluster[0].body.type, name: nameOf(cluster) }, cluster);
     for (const entry of cluster) this.addNamesOf(entry, entity);
     this.addVocabulary(entity);
     return entity;
@@ -72,9 +71,9 @@ export class EntityBuilder {
 
     hold(name, nameKey(name) === nameKey(entity.name) ? 'name' : 'alias', nameStrength);
     if (externalId !== undefined) hold(externalId, 'external_id', Strength.externalId);
-    for (const alias of familyName === undefined ? aliases : [familyName, ...aliases]) {
-      hold(alias, 'alias', aliasStrength(entity, inAttack));
-    }
+    if (familyName === entity.name) hold(familyName, 'name', nameStrength);
+    else if (familyName !== undefined) hold(familyName, 'alias', Strength.otherAlias);
+    for (const alias of aliases) hold(alias, 'alias', aliasStrength(entity, inAttack));
   }
 
   private addVocabulary(entity: DraftEntity): void {

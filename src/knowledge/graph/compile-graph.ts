@@ -1,4 +1,5 @@
 import { compareText, type EntityType, VOCABULARIES } from '../../domain/index.js';
+import { eachSliced } from '../snapshot/time-slicer.js';
 import type { Pause } from '../snapshot/view.js';
 import { assignIds } from './assign-ids.js';
 import { buildEdges, sortEdges } from './build-edges.js';
@@ -22,25 +23,25 @@ const UUID_LENGTH = 36;
 export async function compileGraph({ entries, links, servedIds }: GraphInput, pause: Pause): Promise<Graph> {
   const builder = new EntityBuilder();
   const byEvidenceId = new Map<string, GraphEvidence>();
-  const bySourceAndKey = new Map<string, DraftEntity>();
+  const bySource = new Map<string, Map<string, DraftEntity>>();
   const byEntryKey = new Map<string, DraftEntity>();
-  for (const [id, cluster] of assignIds(await mergeEntries(entries, pause))) {
+  await eachSliced(assignIds(await mergeEntries(entries, pause)), pause, ([id, cluster]) => {
     const entity = builder.addCluster(id, cluster);
     for (const entry of cluster) {
       byEvidenceId.set(entry.evidenceId, { entry, entity });
-      bySourceAndKey.set(`${entry.part.source.name} ${entry.key}`, entity);
+      const { name } = entry.part.source;
+      bySource.set(name, (bySource.get(name) ?? new Map<string, DraftEntity>()).set(entry.key, entity));
       // The galaxy refers to ATT&CK's objects by the bare UUID of their STIX id.
       for (const key of tierOf(entry) === Tier.attack ? [entry.key, entry.key.slice(-UUID_LENGTH)] : [entry.key]) {
         if (!byEntryKey.has(key)) byEntryKey.set(key, entity);
       }
     }
-    await pause();
-  }
+  });
   builder.addCveNicknames();
 
   const entityOf = (reference: Reference, link: Link): DraftEntity | undefined => {
     if ('key' in reference) {
-      return bySourceAndKey.get(`${link.part.source.name} ${reference.key}`) ?? byEntryKey.get(reference.key);
+      return bySource.get(link.part.source.name)?.get(reference.key) ?? byEntryKey.get(reference.key);
     }
     const identity = VOCABULARIES[reference.type]?.(reference.name);
     if (identity) return builder.ensure(identity);
@@ -52,13 +53,13 @@ export async function compileGraph({ entries, links, servedIds }: GraphInput, pa
   }
 
   const byType = new Map<EntityType, Entity[]>();
-  for (const entity of [...builder.byId.values()].sort((a, b) => compareText(a.id, b.id))) {
+  const inIdOrder = [...builder.byId.values()].sort((a, b) => compareText(a.id, b.id));
+  await eachSliced(inIdOrder, pause, (entity) => {
     sortEdges(entity);
     const ofType = byType.get(entity.type);
     if (ofType) ofType.push(entity);
     else byType.set(entity.type, [entity]);
-    await pause();
-  }
+  });
 
   const byFormerId = new Map<string, Entity>();
   for (const { id, entries: formerEntries } of servedIds) {

@@ -1,18 +1,26 @@
 import type { Queryable } from '../../platform/index.js';
-import { readRecords, type StoredRow } from '../store/read-records.js';
+import type { Knowledge } from '../snapshot/knowledge.js';
+import { readRecords } from '../store/read-records.js';
 import type { GraphInput } from './compile-graph.js';
-import { GRAPH_RECORDS, type GraphRow } from './records.js';
-
-export type StoredGraphRow = StoredRow & GraphRow;
+import { GRAPH_RECORDS, graphEvidenceId, type GraphRow } from './records.js';
+import type { GraphRecord } from './standing-records.js';
 
 export class GraphRepository {
   constructor(private readonly database: Queryable) {}
 
-  async rows(version: number, partIds: readonly number[], kind?: GraphRow['kind']): Promise<StoredGraphRow[]> {
-    const rows: StoredGraphRow[] = [];
-    const where = kind && `kind = '${kind}'`;
-    for await (const page of readRecords(this.database, GRAPH_RECORDS, { version, partIds, where })) rows.push(...page);
-    return rows;
+  async records(knowledge: Knowledge, partIds: readonly number[], only?: GraphRow['kind']): Promise<GraphRecord[]> {
+    const records: GraphRecord[] = [];
+    const selection = { version: knowledge.version, partIds, where: only && `kind = '${only}'` };
+    for await (const page of readRecords(this.database, GRAPH_RECORDS, selection)) {
+      for (const row of page) {
+        const { kind, key, revision, tlp, body } = row;
+        const part = knowledge.partOf(row);
+        if (!part) continue;
+        const evidenceId = graphEvidenceId(kind, part.source.name, key);
+        records.push({ kind, key, evidenceId, part, restricted: tlp > 0, revision, body } as GraphRecord);
+      }
+    }
+    return records;
   }
 
   servedIds(): Promise<GraphInput['servedIds']> {

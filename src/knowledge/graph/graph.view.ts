@@ -1,29 +1,30 @@
 import type { Knowledge } from '../snapshot/knowledge.js';
 import type { View } from '../snapshot/view.js';
+import { SETTINGS } from '../store/manifest.js';
 import { partsHolding } from '../store/source.js';
 import { compileGraph } from './compile-graph.js';
 import type { Graph } from './graph.js';
-import { GraphRepository, type StoredGraphRow } from './graph.repository.js';
+import { GraphRepository } from './graph.repository.js';
 import { GRAPH_RECORDS } from './records.js';
-import { standingRecords } from './standing-records.js';
+import { type GraphRecord, standingRecords } from './standing-records.js';
 
-type RowsByPart = ReadonlyMap<number, { readonly changedIn: number; readonly rows: StoredGraphRow[] }>;
+type RecordsByPart = ReadonlyMap<number, { readonly state: string; readonly records: GraphRecord[] }>;
 
-/** The stored rows, of which only the parts that changed are read again. */
-const GRAPH_ROWS: View<RowsByPart> = {
-  name: 'graph rows',
+/** The stored records, of which only the parts that changed are read again. */
+const RECORDS: View<RecordsByPart> = {
+  name: 'graph records',
   tables: [GRAPH_RECORDS.name],
   async build({ database, knowledge, previous }) {
-    const byPart = new Map<number, { changedIn: number; rows: StoredGraphRow[] }>();
+    const byPart = new Map<number, { state: string; records: GraphRecord[] }>();
     const changed: number[] = [];
-    for (const { id, changedIn } of partsHolding(knowledge.parts.values(), GRAPH_RECORDS)) {
+    for (const { id, changedIn, licence } of partsHolding(knowledge.parts.values(), GRAPH_RECORDS)) {
+      const state = [changedIn, knowledge.tableVersions[SETTINGS], licence].join(' ');
       const held = previous?.get(id);
-      if (held?.changedIn !== changedIn) changed.push(id);
-      byPart.set(id, held?.changedIn === changedIn ? held : { changedIn, rows: [] });
+      if (held?.state !== state) changed.push(id);
+      byPart.set(id, held?.state === state ? held : { state, records: [] });
     }
-    for (const row of await new GraphRepository(database).rows(knowledge.version, changed)) {
-      byPart.get(row.part_id)?.rows.push(row);
-    }
+    for (const record of await new GraphRepository(database).records(knowledge, changed))
+      byPart.get(record.part.id)?.records.push(record);
     return byPart;
   },
 };
@@ -31,11 +32,11 @@ const GRAPH_ROWS: View<RowsByPart> = {
 export const GRAPH: View<Graph> = {
   name: 'graph',
   tables: [],
-  uses: [GRAPH_ROWS],
+  uses: [RECORDS],
   async build({ database, knowledge, pause }) {
-    const rows = [...knowledge.view(GRAPH_ROWS).values()].flatMap((part) => part.rows);
-    const records = await standingRecords(rows, knowledge, pause);
-    return compileGraph({ ...records, servedIds: await new GraphRepository(database).servedIds() }, pause);
+    const records = [...knowledge.view(RECORDS).values()].flatMap((part) => part.records);
+    const servedIds = await new GraphRepository(database).servedIds();
+    return compileGraph({ ...(await standingRecords(records, pause)), servedIds }, pause);
   },
 };
 

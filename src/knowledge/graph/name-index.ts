@@ -33,12 +33,15 @@ export class NameIndex {
   add(holding: Holding, written = holding.name): boolean {
     const key = nameKey(written);
     if (!key) return false;
-    const holdings = this.byKey.get(key) ?? [];
+    const holdings = this.byKey.get(key);
+    if (!holdings) {
+      this.byKey.set(key, [holding]);
+      return true;
+    }
     const held = holdings.findIndex(({ entity }) => entity === holding.entity);
     if (held < 0) holdings.push(holding);
     else if (holding.strength < (holdings[held]?.strength ?? 0)) holdings[held] = holding;
     holdings.sort((a, b) => a.strength - b.strength || compareText(a.entity.id, b.entity.id));
-    this.byKey.set(key, holdings);
     return held < 0;
   }
 

@@ -1,35 +1,24 @@
 import { compareText } from '../../domain/index.js';
-import type { Knowledge } from '../snapshot/knowledge.js';
+import { eachSliced } from '../snapshot/time-slicer.js';
 import type { Pause } from '../snapshot/view.js';
 import type { Entry, Link } from './entity.js';
-import type { StoredGraphRow } from './graph.repository.js';
-import { graphEvidenceId } from './records.js';
+
+export type GraphRecord = ((Entry & { kind: 'entry' }) | (Link & { kind: 'link' })) & { readonly revision: number };
 
 /** Where several parts of a source hold a record, as ATT&CK's domains do, its latest revision stands for it. */
 export async function standingRecords(
-  rows: Iterable<StoredGraphRow>,
-  knowledge: Knowledge,
+  records: readonly GraphRecord[],
   pause: Pause,
 ): Promise<{ entries: Entry[]; links: Link[] }> {
-  const latest = new Map<string, { row: StoredGraphRow; record: Entry | Link }>();
-  for (const row of rows) {
-    const part = knowledge.partOf(row);
-    if (!part) continue;
-    const evidenceId = graphEvidenceId(row.kind, part.source.name, row.key);
-    const rival = latest.get(evidenceId);
-    if (!rival || (row.revision - rival.row.revision || compareText(rival.record.part.name, part.name)) > 0) {
-      const record = { key: row.key, evidenceId, part, restricted: row.tlp > 0, body: row.body } as Entry | Link;
-      latest.set(evidenceId, { row, record });
-    }
-    await pause();
-  }
-
-  const entries: Entry[] = [];
-  const links: Link[] = [];
-  for (const { row, record } of latest.values()) {
-    if (row.body.status === 'withdrawn') continue;
-    if (row.kind === 'entry') entries.push(record as Entry);
-    else links.push(record as Link);
-  }
-  return { entries, links };
+  const latest = new Map<string, GraphRecord>();
+  await eachSliced(records, pause, (record) => {
+    const rival = latest.get(record.evidenceId);
+    if (!rival || (record.revision - rival.revision || compareText(rival.part.name, record.part.name)) > 0)
+      latest.set(record.evidenceId, record);
+  });
+  const standing = [...latest.values()].filter(({ body }) => body.status !== 'withdrawn');
+  return {
+    entries: standing.filter((record) => record.kind === 'entry'),
+    links: standing.filter((record) => record.kind === 'link'),
+  };
 }

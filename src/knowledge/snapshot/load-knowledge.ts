@@ -27,10 +27,15 @@ export async function loadKnowledge(
   const values = new Map<View<unknown>, unknown>();
   const knowledge = new Knowledge(manifest, values);
   const pause = timeSlicer();
+  // Views are built side by side, so that one compiles while another waits for the database.
+  const builds = new Map<View<unknown>, Promise<void>>();
+  const buildAll = (wanted: Iterable<View<unknown>>): Promise<unknown> =>
+    Promise.all(
+      [...wanted].map((view) => builds.get(view) ?? (builds.set(view, build(view)).get(view) as Promise<void>)),
+    );
   const build = async (view: View<unknown>): Promise<void> => {
-    if (values.has(view)) return;
     const { tables, uses = [] } = view;
-    for (const used of uses) await build(used);
+    await buildAll(uses);
     const built = base?.has(view) ? base : undefined;
     const reusable =
       built &&
@@ -39,6 +44,6 @@ export async function loadKnowledge(
     const previous = built?.view(view);
     values.set(view, reusable ? previous : await view.build({ database, knowledge, previous, pause }));
   };
-  for (const view of views) await build(view);
+  await buildAll(views);
   return knowledge;
 }

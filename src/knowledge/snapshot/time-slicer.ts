@@ -12,3 +12,14 @@ export function timeSlicer(): Pause {
     });
   };
 }
+
+const ITEMS_BETWEEN_PAUSES = 256;
+
+/** For many items that each take microseconds, where awaiting after every one would cost more than the work. */
+export async function eachSliced<Item>(items: Iterable<Item>, pause: Pause, work: (item: Item) => void): Promise<void> {
+  let done = 0;
+  for (const item of items) {
+    work(item);
+    if (++done % ITEMS_BETWEEN_PAUSES === 0) await pause();
+  }
+}

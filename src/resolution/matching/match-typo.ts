@@ -7,6 +7,10 @@ import { type NearNames, typingErrors } from './near-names.js';
 /** Among thousands of short names, any short word is one letter from something. */
 const FEWEST_LETTERS = { inAttack: 6, elsewhere: 8, forTwoErrors: 12 };
 const LONG_WORD = 8;
+/** In a shorter name, one other letter as often makes another word as a typo: Sysmon is not Syscon. */
+const SURE_FROM_LETTERS = 9;
+const KEYBOARD_ROWS = 'qwertyuiop asdfghjkl zxcvbnm';
+const SOUND_ALIKE = ['aeiouy', 'ckq', 'sz'];
 
 /** The entity that a mistyped name means, if only one is that close. */
 export function matchTypo(
@@ -37,6 +41,7 @@ export function matchTypo(
   const others = neighbours.filter(({ holding }) => holding.entity !== entity);
   const contested =
     !soleStrongest(names.holdings(best.key, types)) ||
+    (letters < SURE_FROM_LETTERS && !isSlipOfTheFinger(key, best.key)) ||
     // Another name about as close makes it a guess, unless that name is both farther and less established.
     others.some(
       ({ key: other, edits, holding }) =>
@@ -67,6 +72,17 @@ function isTypoOf(query: string, letters: number, { name, strength }: Holding, e
       !isOrdinaryWord(word) && other.length > 2 && typingErrors(word, other) <= (other.length >= LONG_WORD ? 2 : 1)
     );
   });
+}
+
+/** Of two keys one error apart: anything but a letter replaced by one that is neither beside it nor sounds like it. */
+function isSlipOfTheFinger(typed: string, meant: string): boolean {
+  const differing = [...typed].flatMap((letter, at) => (letter === meant[at] ? [] : [[letter, meant[at] ?? '']]));
+  const [[one = '', other = ''] = []] = differing;
+  if (typed.length !== meant.length || differing.length !== 1) return true;
+  return (
+    [one + other, other + one].some((pair) => KEYBOARD_ROWS.includes(pair)) ||
+    SOUND_ALIKE.some((letters) => letters.includes(one) && letters.includes(other))
+  );
 }
 
 function wordsOf(name: string): string[] {

@@ -59,11 +59,13 @@ export function entriesOf(value: GalaxyValue, kind: ClusterKind, cluster: string
   const malpediaPage =
     cluster === 'malpedia' ? references.find((reference) => MALPEDIA_PAGE.test(reference)) : undefined;
   const malpediaId = malpediaPage?.replace(MALPEDIA_PAGE, '$1');
-  const [ownName = name, ...otherNames] = cluster === '360net-threat-actor' ? name.split(' - ').reverse() : [name];
+  // 360 writes `海莲花 - APT-C-00`, and other sources know the group by that serial number.
+  const serial = cluster === '360net-threat-actor' ? /\bAPT-C-\d+$/.exec(name)?.[0] : undefined;
+  const otherNames = serial ? [name, ...(/^\p{Script=Han}+/u.exec(name) ?? [])] : [];
   const entry: EntryRecord = {
     ...common,
     type: kind.type,
-    name: ownName,
+    name: serial ?? name,
     aliases: [...otherNames, ...synonyms.filter((synonym) => !ATTACK_ID.test(synonym))],
     // Several ATT&CK ids on one value mean that it lumps groups together, and say nothing of which one it is.
     externalId: malpediaId ?? (new Set(attackIds).size === 1 ? attackIds[0] : undefined),
