@@ -64,6 +64,7 @@ describe('resolution', () => {
     ['APT92', 'not_found'],
     ['UNC9105', 'not_found'],
     ['T9059.002', 'not_found'],
+    ['Germane', 'not_found'],
     ['actor--nobody', 'not_found'],
     ['?!', 'not_applicable'],
   ])('%s is %s', async (query, status) => expect((await resolve(query)).status).toBe(status));
@@ -286,7 +287,7 @@ describe('assessments', () => {
 
   it('rank an active actor above a dormant one, and higher still for those whom it targets', async () => {
     const [active, dormant] = [await assess('APT91'), await assess('Marble Otter Team')];
-    expect([active.signals.activity, dormant.signals.activity]).toEqual(['active', 'dormant']);
+    expect([active.signals.activity, dormant.signals.activity]).toEqual(['recent', 'not_recent']);
     expect([active.signals.recommended_action_type, dormant.signals.recommended_action_type]).toEqual([
       'hunt',
       'monitor',

@@ -108,7 +108,7 @@ describe('with the whole corpus', () => {
 
     const evidence = await client.ok('/v2/evidence', { subject, max_results: 50 });
     const assessment = await client.ok('/v2/actor-assessments', { subject, options: { detail_level: 'deep' } });
-    expect(assessment.signals.activity).toBe('active');
+    expect(assessment.signals.recommended_action_type).toBe('hunt');
     const { failed, tried } = await hydrateEveryId(client, [related, chain, evidence, assessment]);
     expect([failed, tried > 300]).toEqual([[], true]);
   });

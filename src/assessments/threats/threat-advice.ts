@@ -3,11 +3,19 @@ import type { ThreatFacts } from './threat-facts.js';
 import type { Tie } from './threat-profile.js';
 
 const NAMED_IN_ADVICE = 4;
-/** With no sign of it for longer, a threat is called dormant. */
-export const DORMANT_AFTER_DAYS = 730;
+/** Sources lag and groups go unreported for years, so old news is never called the end of a threat. */
+const RECENT_DAYS = 730;
+const WORTH_HUNTING_DAYS = 5 * 365;
 
-export function isActive({ latest, day }: ThreatFacts): boolean {
-  return latest !== undefined && day - latest.day <= DORMANT_AFTER_DAYS;
+export function isRecent({ latest, day }: ThreatFacts, withinDays = RECENT_DAYS): boolean {
+  return latest !== undefined && day - latest.day <= withinDays;
+}
+
+export function actionTypeFor(facts: ThreatFacts): string {
+  const { entity, techniques, malware, users } = facts;
+  if (!isRecent(facts, WORTH_HUNTING_DAYS)) return 'monitor';
+  if (entity.type === 'malware' || techniques.length + malware.length + facts.recentIndicatorCount > 0) return 'hunt';
+  return users.length > 0 ? 'review_controls' : 'monitor';
 }
 
 export function actionsAgainst(facts: ThreatFacts): string[] {
@@ -34,8 +42,8 @@ export function caveatsOn(facts: ThreatFacts): string[] {
     [!entity.active, 'Its source has retired this entry and no longer keeps it up to date.'],
     [!latest, 'No source dates any activity of it in the period, so how active it is remains unknown.'],
     [
-      !!latest && !isActive(facts),
-      `The last dated sign of it is from ${dateOf(latest?.day ?? 0)}. It may have ended, or go by another name.`,
+      !!latest && !isRecent(facts),
+      `The last dated sign of it is from ${dateOf(latest?.day ?? 0)}. It may have ended, go by another name, or be missing from newer sources.`,
     ],
     [
       !sectorMatches && !regionMatches,

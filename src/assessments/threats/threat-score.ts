@@ -17,7 +17,7 @@ const WEIGHTS = {
 
 /** The counts at which a component reaches half its weight. */
 const HALF_AT = { capability: 40, prevalence: 10, exploitation: 4, reports: 3, indicators: 10 };
-const ACTIVITY_HALF_LIFE_DAYS = 365;
+const ACTIVITY_HALF_LIFE_DAYS = 545;
 /** More than any detail level shows. */
 const MOST_EVIDENCE = 41;
 

@@ -4,7 +4,7 @@ import { graphOf, type Inquiry } from '../../knowledge/index.js';
 import { sourcesOfType } from '../../resolution/index.js';
 import type { AssessmentTask, Assessor } from '../assessor.js';
 import type { Verdict } from '../verdict.js';
-import { actionsAgainst, caveatsOn, isActive } from './threat-advice.js';
+import { actionsAgainst, actionTypeFor, caveatsOn, isRecent } from './threat-advice.js';
 import { factsOf } from './threat-facts.js';
 import { profileOf, type Tie } from './threat-profile.js';
 import { confidenceIn, scoreThreat } from './threat-score.js';
@@ -65,15 +65,9 @@ export class ThreatAssessor implements Assessor {
       // Only a threat that is known to aim at the caller is a reason to drop everything.
       mostUrgent: facts.sectorMatches?.length ? 'immediate' : 'this_week',
       confidence: confidenceIn(facts),
-      actionType: !isActive(facts)
-        ? 'monitor'
-        : techniques.length + malware.length > 0 || entity.type === 'malware'
-          ? 'hunt'
-          : users.length > 0
-            ? 'review_controls'
-            : 'monitor',
+      actionType: actionTypeFor(facts),
       signals: {
-        activity: latest ? (isActive(facts) ? 'active' : 'dormant') : 'unknown',
+        activity: latest ? (isRecent(facts) ? 'recent' : 'not_recent') : 'unknown',
         last_seen: latest ? dateOf(latest.day) : null,
         technique_count: techniques.length,
         malware_count: malware.length,

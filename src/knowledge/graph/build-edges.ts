@@ -49,7 +49,11 @@ export async function buildEdges(
   await eachSliced(edges, pause, (edge) => {
     edge.links.sort((a, b) => linkSupport(b) - linkSupport(a) || compareText(a.evidenceId, b.evidenceId));
     edge.active = edge.links.some(({ body }) => !body.status);
-    edge.support = toScore(1 - edge.links.reduce((doubt, link) => doubt * (1 - linkSupport(link)), 1));
+    // A source that repeats itself is still one source.
+    const independent = edge.links.filter(
+      ({ part }, at) => edge.links.findIndex((link) => link.part.source.name === part.source.name) === at,
+    );
+    edge.support = toScore(1 - independent.reduce((doubt, link) => doubt * (1 - linkSupport(link)), 1));
     edge.lastSeen = latestOf(edge.links.map(({ body }) => body.lastSeen ?? body.date));
   });
   return edges;

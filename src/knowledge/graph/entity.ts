@@ -53,5 +53,5 @@ export function edgesTo(entity: Entity, predicate: Predicate): Edge[] {
 }
 
 export function evidenceIdsOf(edge: Edge): string[] {
-  return edge.links.map((link) => link.evidenceId);
+  return edge.links.filter(({ body }) => !body.status || !edge.active).map((link) => link.evidenceId);
 }

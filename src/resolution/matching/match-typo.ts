@@ -9,6 +9,7 @@ const FEWEST_LETTERS = { inAttack: 6, elsewhere: 8, forTwoErrors: 12 };
 const LONG_WORD = 8;
 /** In a shorter name, one other letter as often makes another word as a typo: Sysmon is not Syscon. */
 const SURE_FROM_LETTERS = 9;
+const THREATS: readonly EntityType[] = ['actor', 'malware', 'campaign'];
 const KEYBOARD_ROWS = 'qwertyuiop asdfghjkl zxcvbnm';
 const SOUND_ALIKE = ['aeiouy', 'ckq', 'sz'];
 
@@ -54,7 +55,7 @@ export function matchTypo(
   return contested ? ambiguousAmong(candidates) : resolvedAmong(candidates);
 }
 
-function isTypoOf(query: string, letters: number, { name, strength }: Holding, edits: number): boolean {
+function isTypoOf(query: string, letters: number, { name, strength, entity }: Holding, edits: number): boolean {
   const fewest =
     edits > 1
       ? FEWEST_LETTERS.forTwoErrors
@@ -64,6 +65,7 @@ function isTypoOf(query: string, letters: number, { name, strength }: Holding, e
   if (letters < fewest) return false;
   const [typed, meant] = [wordsOf(query), wordsOf(name)];
   if (typed.length !== meant.length) return edits === 1 && !isOrdinaryWord(query);
+  if (typed.length === 1 && isAnotherWord(typed[0] ?? '', meant[0] ?? '', entity.type)) return false;
   return typed.every((word, position) => {
     const other = meant[position] ?? '';
     if (word === other || word === `${other}s` || `${word}s` === other) return true;
@@ -74,15 +76,36 @@ function isTypoOf(query: string, letters: number, { name, strength }: Holding, e
   });
 }
 
-/** Of two keys one error apart: anything but a letter replaced by one that is neither beside it nor sounds like it. */
+/** An everyday word with another ending, or one letter replaced, is mostly another word: anchors, Griffin, Dominican. */
+function isAnotherWord(typed: string, meant: string, type: EntityType): boolean {
+  const isEveryday =
+    type === 'country' ||
+    type === 'sector' ||
+    type === 'data_source' ||
+    (THREATS.includes(type) && isOrdinaryWord(meant));
+  return (
+    isEveryday &&
+    (typed.at(-1) !== meant.at(-1) ||
+      typed[0] !== meant[0] ||
+      (THREATS.includes(type) && !!replacedLetter(typed, meant)))
+  );
+}
+
+/** Of two keys one error apart: not the first letter, nor one replaced by a letter that is neither beside it nor sounds like it. */
 function isSlipOfTheFinger(typed: string, meant: string): boolean {
-  const differing = [...typed].flatMap((letter, at) => (letter === meant[at] ? [] : [[letter, meant[at] ?? '']]));
-  const [[one = '', other = ''] = []] = differing;
-  if (typed.length !== meant.length || differing.length !== 1) return true;
+  if (typed.slice(1) === meant || typed === meant.slice(1)) return typed[0] === meant[0];
+  const [one, other] = replacedLetter(typed, meant) ?? [];
+  if (!one || !other) return true;
   return (
     [one + other, other + one].some((pair) => KEYBOARD_ROWS.includes(pair)) ||
     SOUND_ALIKE.some((letters) => letters.includes(one) && letters.includes(other))
   );
+}
+
+/** The two letters, if the words differ in one place only. */
+function replacedLetter(typed: string, meant: string): string[] | undefined {
+  const differing = [...typed].flatMap((letter, at) => (letter === meant[at] ? [] : [[letter, meant[at] ?? '']]));
+  return typed.length === meant.length && differing.length === 1 ? differing[0] : undefined;
 }
 
 function wordsOf(name: string): string[] {
