@@ -60,11 +60,8 @@ export class ListingRepository {
   /** For each locator, or host alone, the newest listings of URLs there. */
   async byLocator(knowledge: Knowledge, locators: readonly string[], limit: number): Promise<Map<string, Listing[]>> {
     const rows = await this.database.query<StoredListing & { sought: string }>(
-      `SELECT sought, ${WHOLE} FROM unnest($2::text[]) AS sought, LATERAL (
-         SELECT * FROM listings l
-         WHERE l.locator >= sought AND l.locator < sought || '!' AND l.standing IS NULL AND ${VISIBLE}
-         ORDER BY ${NEWEST_FIRST} LIMIT ${limit}) l`,
-      [knowledge.version, locators],
+      `SELECT sought, ${WHOLE} FROM newest_urls_at($2, $1, $3), LATERAL (SELECT (listing).*) l`,
+      [knowledge.version, locators, limit],
     );
     return grouped(rows, knowledge, (row) => row.sought);
   }
