@@ -26,6 +26,7 @@ const shared = [
   ApiKeys,
   AuditLog,
   AuditRepository,
+  RateWindowRepository,
   Sessions,
   Users,
   UserRepository,
@@ -34,15 +35,7 @@ const shared = [
 @Global()
 @Module({
   controllers: [ApiKeysController],
-  providers: [
-    ...shared,
-    AccessPruner,
-    ApiKeyRepository,
-    CredentialRepository,
-    Credentials,
-    RateWindowRepository,
-    TokenRepository,
-  ],
+  providers: [...shared, AccessPruner, ApiKeyRepository, CredentialRepository, Credentials, TokenRepository],
   exports: shared,
 })
 export class AuthModule {}

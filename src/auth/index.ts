@@ -9,3 +9,4 @@ export * from './auth.module.js';
 export * from './credentials/sessions.js';
 export { Confirmation, NewKey } from './keys/api-key.dto.js';
 export * from './keys/api-keys.js';
+export * from './limits/rate-window.repository.js';

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { createServer, Readiness, withPlatform } from '../platform/index.js';
 import { bootstrapOperator, welcomeIfFirstRun } from './first-run.js';
 import type { Application } from './program.js';
@@ -8,6 +9,8 @@ function stopSignal(): Promise<string> {
 }
 
 export async function serve(application: Application): Promise<void> {
+  // On a large machine V8 lets garbage grow to three times the live heap, which is mostly long-lived knowledge.
+  setFlagsFromString('--heap-growing-percent=30');
   await withPlatform(async (platform) => {
     const server = await createServer(await application.loadAppModule(), platform);
     const stopping = stopSignal();

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
-import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { Logger } from './logger.js';
 import { Settings } from './settings.js';
@@ -12,7 +12,7 @@ export interface GaugeSample {
 
 /** Prometheus metrics, served on METRICS_PORT. */
 @Injectable()
-export class Metrics implements OnApplicationBootstrap, OnApplicationShutdown {
+export class Metrics implements OnApplicationShutdown {
   private readonly registry = new Registry();
   private readonly latency = new Histogram({
     name: 'tis_request_duration_seconds',
@@ -58,7 +58,8 @@ export class Metrics implements OnApplicationBootstrap, OnApplicationShutdown {
     return (this.server?.address() as { port: number } | undefined)?.port;
   }
 
-  async onApplicationBootstrap(): Promise<void> {
+  /** Only a server calls this: a command run beside it has the same settings, and would find the port taken. */
+  async listen(): Promise<void> {
     if (this.settings.metricsPort === undefined) return;
     collectDefaultMetrics({ register: this.registry });
     this.server = createServer((_request, response) => {

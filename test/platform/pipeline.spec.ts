@@ -1,5 +1,12 @@
 import { Metrics, Readiness } from '../../src/platform/index.js';
-import { AGENT_CONTEXT, constrained, eventually, startService, type TestService } from '../support/index.js';
+import {
+  AGENT_CONTEXT,
+  AGENT_HEADERS,
+  constrained,
+  eventually,
+  startService,
+  type TestService,
+} from '../support/index.js';
 import { EchoController, EchoModule } from './echo.js';
 
 let service: TestService;
@@ -27,7 +34,7 @@ describe('a request', () => {
     const { client } = await service.newAccount({ credits: 0, key_rate_limit_per_minute: 3 });
     const callsBefore = service.get(EchoController).calls;
     const replies = [
-      await service.anonymous.post('/v2/echo', '{broken'),
+      await service.anonymous.post('/v2/echo', '{broken'.repeat(200_000)),
       await unscoped.client.post('/v2/echo', '{broken'),
       await client.post('/v2/echo', '{broken'),
       await client.post('/v2/echo', {}),
@@ -80,6 +87,13 @@ describe('a request', () => {
     for (const query of ['colour=red', 'loud=1&loud=1']) {
       expect((await service.client.get(`/v2/echo/hi?${query}`)).body.error_code).toBe('unsupported_parameter');
     }
+  });
+
+  it('gets the envelope for headers past the limit, and is not charged for a HEAD', async () => {
+    const long = await service.client.get(`/v2/nothing?cursor=${'x'.repeat(20_000)}`);
+    expect(long.body).toMatchObject({ status_code: 413, request_id: long.headers.get('x-request-id') });
+    const headers = { ...AGENT_HEADERS, Authorization: service.client.authorization! };
+    expect((await fetch(`${service.url}/v2/echo/hi`, { method: 'HEAD', headers })).status).toBe(404);
   });
 
   it('gets the envelope for an unknown path and an undeclared route', async () => {

@@ -1,10 +1,11 @@
-import type { Pool } from 'pg';
+import pg, { type Pool } from 'pg';
 import type { DataSource } from 'typeorm';
 import type { Settings } from '../settings.js';
 import { createDataSource, migrate } from './data-source.js';
 import { EmbeddedDatabase } from './embedded/embedded-database.js';
 
 const SILENCE_MS = 5_000;
+const PROMPT_CONNECTIONS = 3;
 
 /** A `bigint` comes back as a number, a `timestamptz` as a Date and a `date` as `YYYY-MM-DD`. */
 export interface Queryable {
@@ -13,12 +14,17 @@ export interface Queryable {
 
 export class Database implements Queryable {
   private readonly pool: Pool;
+  private readonly promptPool: Pool;
 
   private constructor(
     readonly dataSource: DataSource,
     private readonly embeddedDatabase?: EmbeddedDatabase,
   ) {
     this.pool = (dataSource.driver as unknown as { master: Pool }).master;
+    const query_timeout = this.embedded ? 0 : SILENCE_MS;
+    this.promptPool = new pg.Pool({ ...this.pool.options, max: PROMPT_CONNECTIONS, query_timeout });
+    // The pool drops an idle connection that breaks, and the next query opens another.
+    this.promptPool.on('error', () => undefined);
   }
 
   /** Connects, and brings the schema up to date. */
@@ -51,10 +57,9 @@ export class Database implements Queryable {
     return (await this.pool.query(sql, params as unknown[])).rows as Row[];
   }
 
-  /** For a short statement that others queue behind: a connection that has gone silent is given up. */
+  /** For a short statement that every request waits for: it never queues behind slow ones, or on a silent connection. */
   async queryPromptly<Row = Record<string, unknown>>(sql: string, params?: unknown[]): Promise<Row[]> {
-    const query = { text: sql, values: params, query_timeout: this.embedded ? 0 : SILENCE_MS };
-    return (await this.pool.query(query)).rows as Row[];
+    return (await this.promptPool.query(sql, params)).rows as Row[];
   }
 
   /**
@@ -86,7 +91,7 @@ export class Database implements Queryable {
   /** The embedded database's owner waits here until the other processes that use it have left. */
   async close(): Promise<void> {
     if (!this.dataSource.isInitialized) return;
-    await this.dataSource.destroy();
+    await Promise.all([this.dataSource.destroy(), this.promptPool.end()]);
     await this.embeddedDatabase?.leave();
   }
 }

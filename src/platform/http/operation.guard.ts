@@ -4,6 +4,8 @@ import { ApiError } from '../errors.js';
 import { type Caller, OperationRegistry, type Scheme } from '../operations/index.js';
 import { type Exchange, gatherInput } from './exchange.js';
 
+const SMALL_BODY_BYTES = 16_384;
+
 export abstract class Authenticator {
   /** The caller behind the request's credentials, if they are of one of these schemes; otherwise a 401 or 429. */
   abstract authenticate(request: Exchange, schemes: Scheme[]): Promise<Caller>;
@@ -21,11 +23,19 @@ export class OperationGuard implements CanActivate {
     const [request, response] = context.getArgs<[Exchange, Response]>();
     const operation = this.registry.of(context.getHandler());
     if (!operation) throw new ApiError('forbidden', 'This route is closed.');
+    if (request.method === 'HEAD' && operation.credits)
+      throw new ApiError('not_found', 'A priced operation has no HEAD.');
     request.operation = operation;
-    request.input = await gatherInput(operation, request, response);
+    // A small body is read first, so that even a 401 names its run. A large one is held only for a known caller.
+    const early = isSmall(request) ? await gatherInput(operation, request, response) : undefined;
     if (operation.schemes.length > 0) {
       request.call.identity = await this.authenticator.authenticate(request, operation.schemes);
     }
+    request.input = early ?? (await gatherInput(operation, request, response));
     return true;
   }
+}
+
+function isSmall({ headers }: Exchange): boolean {
+  return !headers['transfer-encoding'] && Number(headers['content-length'] ?? 0) <= SMALL_BODY_BYTES;
 }

@@ -4,11 +4,13 @@ import type { Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
 import type { NextFunction, Request, Response } from 'express';
+import { Metrics } from '../metrics.js';
 import { Call, CallRecorder, requestIdFrom } from '../operations/index.js';
 import { type Platform, PlatformModule } from '../platform.module.js';
 import { Readiness } from '../readiness.js';
 import type { Exchange } from './exchange.js';
 import { HttpAdapter } from './http-adapter.js';
+import { refuseUnreadable } from './unreadable-request.js';
 
 /** How long a stopping server waits for the requests that it has begun. */
 const LAST_REQUESTS_MS = 25_000;
@@ -35,9 +37,11 @@ export async function createServer(appModule: Type, platform: Platform): Promise
   await app.init();
 
   const http = app.getHttpServer();
+  http.on('clientError', refuseUnreadable);
   return {
     app,
     async listen() {
+      await app.get(Metrics).listen();
       await app.listen(settings.port, settings.host);
       const { address, family, port } = http.address() as AddressInfo;
       if (address === '0.0.0.0' || address === '::') return `http://127.0.0.1:${port}`;
