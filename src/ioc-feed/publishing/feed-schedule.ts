@@ -48,7 +48,7 @@ export class FeedSchedule implements OnApplicationBootstrap, OnModuleDestroy, Be
     await this.running;
   }
 
-  @Cron(CronExpression.EVERY_DAY_AT_MIDNIGHT, { name: 'publish-feed', timeZone: 'UTC' })
+  @Cron(CronExpression.EVERY_DAY_AT_MIDNIGHT, { name: 'publish-feed', timeZone: 'UTC', waitForCompletion: true })
   run(): Promise<void> {
     return (this.running ??= this.publishIfDue().finally(() => (this.running = undefined)));
   }
@@ -63,9 +63,9 @@ export class FeedSchedule implements OnApplicationBootstrap, OnModuleDestroy, Be
       // A replica that finds another at work stays ready to take over, should that one die.
       while (!this.stopping) {
         const outcome = await this.publisher.publishIfDue();
-        if (typeof outcome === 'object') this.logger.info(outcome, 'Feed published');
-        if (outcome !== 'busy') return;
-        await sleep(WHILE_ANOTHER_PUBLISHES_MS);
+        if (outcome === 'not due') return;
+        if (outcome === 'busy') await sleep(WHILE_ANOTHER_PUBLISHES_MS);
+        else this.logger.info(outcome, 'Feed published');
       }
     } catch (error) {
       if (!this.stopping) this.logger.error({ err: error }, 'Cannot publish the feed');
