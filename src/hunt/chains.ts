@@ -1,0 +1,99 @@
+import { abridge, compareText, saturate, toScore } from '../domain/index.js';
+import { type Entity, placeOf, type Tactic } from '../knowledge/index.js';
+import type { AttackChain } from './hunt.dto.js';
+import type { Hunt } from './hunt.js';
+import { campaignsOf, type Playbook, type Procedure } from './playbook.js';
+import { CHAIN } from './weights.js';
+
+interface Step {
+  readonly tactic: Tactic;
+  readonly procedure: Procedure;
+}
+
+interface ChainRequest {
+  readonly observed: ReadonlySet<Entity>;
+  /** The techniques that take their stage before any other. Default: those observed. */
+  readonly favoured?: ReadonlySet<Entity>;
+  /** The share of its confidence that the chain keeps. */
+  readonly share: number;
+}
+
+const LONGEST_REASON = 160;
+/** Nothing of these stages reaches the defender's logs. */
+const UNSEEN_STAGES = ['reconnaissance', 'resource-development'];
+
+/** The threats whose chains are worth showing for a subject: itself, then its latest campaigns. */
+export function chainOwnersOf(subject: Entity, playbook: Playbook): readonly Entity[] {
+  return playbook.once(`chain owners ${subject.id}`, () => {
+    const lastSeen = ({ entries }: Entity): string => entries[0]?.body.lastSeen ?? '';
+    return [subject, ...campaignsOf(subject).sort((a, b) => compareText(lastSeen(b), lastSeen(a)))];
+  });
+}
+
+/** The actors and campaigns that are best known for some techniques. A short repertoire that has them says more. */
+export function bestKnownFor(techniques: readonly Entity[], playbook: Playbook): Entity[] {
+  const scores = new Map<Entity, number>();
+  for (const technique of techniques) {
+    const weight = 1 + playbook.distinctiveness(technique, 'actor');
+    for (const user of [...playbook.usersOf(technique, 'actor'), ...playbook.usersOf(technique, 'campaign')]) {
+      scores.set(user, (scores.get(user) ?? 0) + weight);
+    }
+  }
+  const distance = (user: Entity): number => Math.abs(playbook.arsenalOf(user, 'technique').length - CHAIN.tellingSize);
+  const best = Math.max(...scores.values());
+  return [...scores]
+    .flatMap(([user, score]) => (score === best ? [{ user, distance: distance(user) }] : []))
+    .sort((a, b) => a.distance - b.distance || compareText(a.user.id, b.user.id))
+    .map(({ user }) => user);
+}
+
+/** One technique for each stage that the threat is known to go through. */
+export function chainOf(
+  threat: Entity,
+  { observed, favoured = observed, share }: ChainRequest,
+  { playbook, platforms }: Hunt,
+): AttackChain | undefined {
+  const all = playbook.proceduresOf(threat);
+  const usable = platforms.isAny ? all : all.filter(({ technique }) => platforms.run(technique));
+  const seen = usable.filter(({ technique }) => favoured.has(technique));
+  const isPlain = usable === all && seen.length === 0;
+  const steps = isPlain ? playbook.once(`steps ${threat.id}`, () => stepsOf(all)) : stepsOf([...seen, ...usable]);
+  if (steps.length < 2) return undefined;
+  const support = steps.reduce((sum, { procedure }) => sum + procedure.support, 0) / steps.length;
+  return {
+    chain_id: `chain--${threat.id}`,
+    confidence: toScore(share * support * saturate(steps.length, CHAIN.stepsHalfAt)),
+    evidence_refs: steps.flatMap(({ procedure }) => procedure.evidenceIds[0] ?? []),
+    steps: steps.map(({ tactic, procedure }) => ({
+      tactic: tactic.name,
+      technique: placeOf(procedure.technique).number || procedure.technique.name,
+      technique_name: procedure.technique.name,
+      reason: `${observed.has(procedure.technique) ? 'Observed. ' : ''}${reasonOf(procedure)}`,
+    })),
+  };
+}
+
+const reasons = new WeakMap<Procedure, string>();
+
+function reasonOf(procedure: Procedure): string {
+  let reason = reasons.get(procedure);
+  if (reason === undefined) reasons.set(procedure, (reason = abridge(procedure.account, LONGEST_REASON)));
+  return reason;
+}
+
+/** Each matrix orders its own tactics, so a chain keeps to the one that holds most of the techniques. */
+function stepsOf(procedures: readonly Procedure[]): Step[] {
+  const sizes = new Map<string, number>();
+  for (const { technique } of procedures) {
+    const { matrix } = placeOf(technique);
+    sizes.set(matrix, (sizes.get(matrix) ?? 0) + 1);
+  }
+  const [largest] = [...sizes].sort(([a, sizeA], [b, sizeB]) => sizeB - sizeA || compareText(a, b))[0] ?? [];
+  const steps = new Map<string, Step>();
+  for (const procedure of new Set(procedures)) {
+    const { matrix, tactics } = placeOf(procedure.technique);
+    const tactic = tactics.find(({ shortname }) => !steps.has(shortname) && !UNSEEN_STAGES.includes(shortname));
+    if (tactic && matrix === largest) steps.set(tactic.shortname, { tactic, procedure });
+  }
+  return [...steps.values()].sort((a, b) => a.tactic.position - b.tactic.position);
+}

@@ -1,0 +1,146 @@
+import type { Identity } from '../../domain/index.js';
+import { type Entity, libraryOf } from '../../knowledge/index.js';
+import type { ObservedValue } from '../hunt.dto.js';
+import { analyticsByNumber, type Hunt, type Lead, listed, usableRules } from '../hunt.js';
+import type { Observations } from '../observations.js';
+import { wordsIn } from '../rule-words.js';
+import { PIVOT_SCORES, TIES } from '../weights.js';
+import { techniqueLeads } from './technique-pivots.js';
+import { logsOf } from './threat-pivots.js';
+import { neighbourLeads } from './topic-pivots.js';
+
+/** More than a reply can show. */
+const MOST_TECHNIQUES = 20;
+const MOST_EXPANDED = 3;
+const MOST_WORDS = 40;
+
+/** The pivots for techniques that were seen or described, and for values that no source could list. */
+export function behaviourLeads({ techniques, described, artefacts, summary }: Observations, hunt: Hunt): Lead[] {
+  const { playbook } = hunt;
+  const words = new Set([...wordsIn(summary)].slice(0, MOST_WORDS));
+  const seen = (some: readonly Entity[], strength: number, preface: string): Lead[] => {
+    const procedures = some.slice(0, MOST_TECHNIQUES).map((technique) => {
+      const plain = { ...playbook.plainProcedure(technique), worth: PIVOT_SCORES.observedTechnique };
+      return words.size > 0 ? { ...plain, rules: playbook.fitRules(technique, words) } : plain;
+    });
+    return techniqueLeads(procedures, { strength, preface }, hunt);
+  };
+  return [
+    ...seen(techniques, TIES.observed, 'You observed it; find where else it happened.'),
+    ...seen(described, TIES.described, 'Your description suggests it.'),
+    ...[...techniques, ...described].slice(0, MOST_EXPANDED).flatMap((technique) => neighbourLeads(technique, hunt)),
+    ...describedRuleLeads(words, hunt),
+    ...artefactLeads(artefacts),
+  ];
+}
+
+function describedRuleLeads(words: ReadonlySet<string>, hunt: Hunt): Lead[] {
+  const rules = usableRules(hunt.playbook.words.search(words), hunt).slice(0, 5);
+  const [best] = rules;
+  if (!best) return [];
+  const draft: Lead['draft'] = () => ({
+    type: 'telemetry_search',
+    question: 'Do the rules that resemble your description match, here or on other hosts?',
+    intent: `Run them over ${logsOf(rules)} events, starting with the host where it was seen.`,
+    why: `Their titles share words with your description, as "${best.card.title}" does.`,
+    confidence: 0.4,
+    days: 30,
+    related: hunt.playbook.book.subjectsOf(best),
+    evidenceIds: rules.map(({ evidenceId }) => evidenceId),
+    caveats: ['Chosen by wording alone.'],
+    rules,
+  });
+  return [{ key: 'described rules', kind: 'rules', score: PIVOT_SCORES.describedRules, draft }];
+}
+
+function artefactLeads(artefacts: readonly ObservedValue[]): Lead[] {
+  const isAccount = ({ type = '' }: ObservedValue): boolean => /^(?:user(?![ _-]?agent)|account)/i.test(type);
+  return [artefacts.filter(isAccount), artefacts.filter((artefact) => !isAccount(artefact))].flatMap(
+    (group): Lead[] => {
+      const [first] = group;
+      if (!first) return [];
+      const values = listed(group.map(({ value }) => JSON.stringify(value)));
+      const particulars = isAccount(first)
+        ? ({
+            type: 'identity_pivot',
+            question: `What did ${values} do before and after the event?`,
+            intent:
+              'Review its sign-ins, MFA and privilege changes and the hosts that it reached, against its usual month.',
+            fields: ['timestamp', 'user', 'source_ip', 'event_outcome', 'mfa_result'],
+          } as const)
+        : ({
+            type: 'telemetry_search',
+            question: `Where else does ${values} appear?`,
+            intent: 'Search process, file and network events for the exact text. Count the hosts, and find the first.',
+            fields: ['timestamp', 'host', 'process_name', 'command_line', 'file_path', 'file_hash'],
+          } as const);
+      const why = 'It is no address, domain, URL, hash or email address, so only your own logs can speak of it.';
+      const draft: Lead['draft'] = () => ({
+        ...particulars,
+        why,
+        confidence: 0.3,
+        days: 30,
+        related: [],
+        evidenceIds: [],
+      });
+      return [
+        { key: `artefact ${particulars.type}`, kind: particulars.type, score: PIVOT_SCORES.sweep.unknown, draft },
+      ];
+    },
+  );
+}
+
+/** The first steps of any investigation, for when the sources have little or nothing to go on. */
+export function baselineLeads(subject: Identity | undefined, hunt: Hunt): Lead[] {
+  const reports = subject ? libraryOf(hunt.inquiry).reportsOf(subject.id).slice(0, 5) : [];
+  const common = {
+    why: `The sources hold little on how to find ${subject?.name ?? 'this'}, so start from your own records.`,
+    confidence: 0.2,
+    days: 30,
+    related: subject ? [subject] : [],
+    evidenceIds: [],
+  };
+  const aliases = subject ? [subject.name, ...(hunt.playbook.graph.entity(subject.id)?.aliases ?? [])] : [];
+  const drafts: Lead['draft'][] = [
+    () => ({
+      ...common,
+      type: 'telemetry_search',
+      question: subject
+        ? `Has any alert named ${listed(aliases, 5)}?`
+        : 'What else happened on the same host and account?',
+      intent: subject
+        ? `Search endpoint, mail and network alerts for these names.${reports[0] ? ` Take indicators from its reports, such as "${reports[0].title}".` : ''}`
+        : 'Build a timeline of the hour around the event. Collect its addresses, domains and hashes, and ask again with them.',
+      evidenceIds: reports.map(({ evidenceId }) => evidenceId),
+      fields: ['timestamp', 'host', 'user', 'alert_name'],
+    }),
+    () => ({
+      ...common,
+      type: 'process_pivot',
+      question: 'Did a rare process or script run on the hosts in question?',
+      intent:
+        'List their processes by how few other hosts run them, and read the parents and command lines of the rarest.',
+      analytics: analyticsByNumber('T1059', hunt),
+    }),
+    () => ({
+      ...common,
+      type: 'network_pivot',
+      question: 'Did those hosts contact a destination that is new to the organisation?',
+      intent: 'List their destinations by first contact and by how few hosts use them; look for even intervals.',
+      analytics: analyticsByNumber('T1071', hunt),
+    }),
+    () => ({
+      ...common,
+      type: 'identity_pivot',
+      question: 'Did their accounts sign in from a new place or gain rights?',
+      intent: 'Compare their sign-ins, MFA changes and group changes with the month before.',
+      analytics: analyticsByNumber('T1078', hunt),
+    }),
+  ];
+  return drafts.map((draft, at) => ({
+    key: `baseline ${at}`,
+    kind: `baseline ${at}`,
+    score: PIVOT_SCORES.baseline,
+    draft,
+  }));
+}

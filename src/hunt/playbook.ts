@@ -1,0 +1,184 @@
+import { compareText, type EntityType, saturate } from '../domain/index.js';
+import {
+  type Edge,
+  edgesFrom,
+  edgesTo,
+  type Entity,
+  evidenceIdsOf,
+  GRAPH,
+  type Graph,
+  placeOf,
+  type Rule,
+  RULE_BOOK,
+  type RuleBook,
+  ruleWorth,
+  type View,
+} from '../knowledge/index.js';
+import { type Analytic, analyticsOf } from './detections.js';
+import { RULE_WORDS, type RuleWords, wordsIn } from './rule-words.js';
+import { RULE_FIT, TECHNIQUE } from './weights.js';
+
+export interface FittedRule {
+  readonly rule: Rule;
+  readonly fit: number;
+}
+
+/** A reason to hunt for one technique. */
+export interface Procedure {
+  readonly technique: Entity;
+  /** In a source's words where it has any. */
+  readonly account: string;
+  readonly evidenceIds: readonly string[];
+  /** 0..1: how well the account is supported. */
+  readonly support: number;
+  /** 0..1: its worth as a hunt, before the detections at hand are counted. */
+  readonly worth: number;
+  /** Best fitting first. */
+  readonly rules: readonly FittedRule[];
+}
+
+const NO_ONE: ReadonlySet<string> = new Set();
+
+/** What there is to hunt for in one snapshot. Each piece is worked out when first asked for, and then kept. */
+export class Playbook {
+  private readonly kept = new Map<string, unknown>();
+
+  constructor(
+    readonly graph: Graph,
+    readonly book: RuleBook,
+    readonly words: RuleWords,
+  ) {}
+
+  /** Keys must come from the snapshot and never from a request, so that what is kept stays bounded. */
+  once<Value>(key: string, make: () => Value): Value {
+    if (!this.kept.has(key)) this.kept.set(key, make());
+    return this.kept.get(key) as Value;
+  }
+
+  analyticsOf(technique: Entity): readonly Analytic[] {
+    return this.once(`analytics ${technique.id}`, () => analyticsOf(technique, this.graph));
+  }
+
+  /** Those of one type that use a technique or a tool. */
+  usersOf(used: Entity, type: EntityType): readonly Entity[] {
+    return this.once(`users ${type} ${used.id}`, () =>
+      edgesTo(used, 'uses').flatMap(({ from }) => (from.type === type ? [from] : [])),
+    );
+  }
+
+  /** 1 where one alone of its type uses the thing, falling to 0 where all do. */
+  distinctiveness(used: Entity, type: EntityType): number {
+    const among = type === 'malware' ? type : 'actor';
+    const all = this.once(`count ${among}`, () => {
+      return this.graph.ofType(among).filter((entity) => usesOf(entity, 'technique').length > 0).length;
+    });
+    return Math.max(0, 1 - Math.log(Math.max(1, this.usersOf(used, among).length)) / Math.log(all + 2));
+  }
+
+  /** A threat's edges to what it uses or exploits, one for each. What an actor's campaigns did, the actor did. */
+  arsenalOf(threat: Entity, type: 'technique' | 'malware' | 'cve'): readonly Edge[] {
+    return this.once(`arsenal ${type} ${threat.id}`, () => {
+      const edges = [threat, ...campaignsOf(threat)].flatMap((entity) =>
+        type === 'cve' ? edgesFrom(entity, 'exploits') : usesOf(entity, type),
+      );
+      const first = new Map<Entity, Edge>();
+      for (const edge of edges) if (!first.has(edge.to)) first.set(edge.to, edge);
+      return [...first.values()];
+    });
+  }
+
+  /** The techniques of a threat or a CVE, most worth hunting first. */
+  proceduresOf(subject: Entity): readonly Procedure[] {
+    return this.once(`procedures ${subject.id}`, () => {
+      const arsenal = [...this.arsenalOf(subject, 'malware'), ...this.arsenalOf(subject, 'cve')];
+      const own = new Set([subject, ...campaignsOf(subject)].map(({ id }) => id));
+      const tools = new Set(arsenal.map(({ to }) => to.id));
+      const edges =
+        subject.type === 'cve'
+          ? subject.outgoing.filter(({ active, to }) => active && to.active && to.type === 'technique')
+          : this.arsenalOf(subject, 'technique');
+      return edges
+        .map((edge): Procedure => {
+          const described = edge.links.find(({ body }) => body.description)?.body.description;
+          const distinct = subject.type === 'cve' ? 1 : this.distinctiveness(edge.to, subject.type);
+          const account = described ?? `${edge.from.name} is tied to ${placeOf(edge.to).label}.`;
+          return {
+            technique: edge.to,
+            account,
+            evidenceIds: evidenceIdsOf(edge),
+            support: edge.support,
+            worth:
+              stageWorth(edge.to) *
+              (1 - TECHNIQUE.distinctiveness * (1 - distinct)) *
+              (1 - TECHNIQUE.support * (1 - edge.support)),
+            rules: this.fitRules(edge.to, wordsIn(described ?? edge.to.name), own, tools),
+          };
+        })
+        .sort(byWorth);
+    });
+  }
+
+  /** A technique as such, with no threat in mind. */
+  plainProcedure(technique: Entity): Procedure {
+    return this.once(`plain ${technique.id}`, () => ({
+      technique,
+      account: /^.*?\.(?=\s|$)/s.exec(technique.description ?? '')?.[0] ?? '',
+      evidenceIds: technique.entries.map(({ evidenceId }) => evidenceId),
+      support: 0.7,
+      worth: stageWorth(technique),
+      rules: this.fitRules(technique, wordsIn(technique.name)),
+    }));
+  }
+
+  /** A technique's rules by their fit to an account of its use. Those written for some other threat are left out. */
+  fitRules(technique: Entity, words: ReadonlySet<string>, own = NO_ONE, tools = NO_ONE): FittedRule[] {
+    const fitted: FittedRule[] = [];
+    for (const rule of this.rulesOf(technique)) {
+      const subjects = this.book.subjectsOf(rule);
+      const isOwn = subjects.some(({ id }) => own.has(id));
+      const isForTool = subjects.some(({ id }) => tools.has(id));
+      if (rule.card.emerging && !isOwn && !isForTool) continue;
+      const techniques = subjects.reduce((count, { type }) => count + Number(type === 'technique'), 0);
+      const fit =
+        RULE_FIT.level * ruleWorth(rule.card) +
+        RULE_FIT.sharedWords * saturate(this.words.overlap(rule, words), RULE_FIT.wordsHalfAt) +
+        RULE_FIT.perFurtherTechnique * (techniques - 1) +
+        (isOwn ? RULE_FIT.namesSubject : isForTool ? RULE_FIT.namesItsTool : 0);
+      fitted.push({ rule, fit });
+    }
+    return fitted.sort((a, b) => b.fit - a.fit || compareText(a.rule.evidenceId, b.rule.evidenceId));
+  }
+
+  /** Its own rules, then those of its sub-techniques. */
+  private rulesOf(technique: Entity): readonly Rule[] {
+    return this.once(`rules ${technique.id}`, () => {
+      const family = [technique, ...edgesTo(technique, 'subtechnique_of').map(({ from }) => from)];
+      return [...new Set(family.flatMap(({ id }) => this.book.rulesFor(id)))];
+    });
+  }
+}
+
+export const PLAYBOOK: View<Playbook> = {
+  name: 'playbook',
+  tables: [],
+  uses: [GRAPH, RULE_BOOK, RULE_WORDS],
+  build: ({ knowledge }) =>
+    Promise.resolve(new Playbook(knowledge.view(GRAPH), knowledge.view(RULE_BOOK), knowledge.view(RULE_WORDS))),
+};
+
+export function campaignsOf(actor: Entity): Entity[] {
+  return edgesTo(actor, 'attributed_to').flatMap(({ from }) => (from.type === 'campaign' ? [from] : []));
+}
+
+export function byWorth(a: Procedure, b: Procedure): number {
+  return b.worth - a.worth || compareText(a.technique.id, b.technique.id);
+}
+
+function usesOf(entity: Entity, type: EntityType): Edge[] {
+  return edgesFrom(entity, 'uses').filter(({ to }) => to.type === type);
+}
+
+function stageWorth(technique: Entity): number {
+  const worths = placeOf(technique).tactics.map(({ shortname }) => TECHNIQUE.stage.get(shortname) ?? 1);
+  return worths.length > 0 ? Math.max(...worths) : 1;
+}
