@@ -32,14 +32,14 @@ export function suspectsOf({ sightings, named }: Observations, { playbook: { gra
     if (!suspects.has(key)) suspects.set(key, { key, entity: graph.entity(key), reason });
   };
   for (const { attributions, dossier } of sightings) {
-    for (const meaning of attributions.filter(isThreat)) {
+    for (const meaning of attributions.filter(({ type }) => isThreat(type))) {
       add(
         meaningKey(meaning),
         `The observed ${dossier.subject.type} is listed for ${meaning.entity?.name ?? meaning.stated}.`,
       );
     }
   }
-  for (const { id, name } of named.filter(isThreat)) add(id, `Your description names ${name}.`);
+  for (const { id, name } of named.filter(({ type }) => isThreat(type))) add(id, `Your description names ${name}.`);
   return [...suspects.values()].slice(0, MOST_SUSPECTS);
 }
 
@@ -63,7 +63,7 @@ function subjectLeads(subject: Identity, exposures: Exposures, members: Indicato
     return [...cveLeads(subject, exposures, hunt), ...indicatorLeads(subject.id, members, hunt)];
   const entity = hunt.playbook.graph.entity(subject.id);
   if (!entity) return [];
-  if (isThreat(entity)) {
+  if (isThreat(entity.type)) {
     return [
       ...threatLeads(entity, { strength: TIES.own }, hunt),
       ...exploitedCveLeads(entity, exposures, hunt),

@@ -149,7 +149,7 @@ function chainsFor(
       if (chain && !chains.some(({ chain_id }) => chain_id === chain.chain_id)) chains.push(chain);
     }
   };
-  if (subject && (isThreat(subject) || subject.type === 'cve')) add(chainOwnersOf(subject, hunt.playbook), 1);
+  if (subject && (isThreat(subject.type) || subject.type === 'cve')) add(chainOwnersOf(subject, hunt.playbook), 1);
   if (subject?.type === 'cve')
     add(
       edgesTo(subject, 'exploits').map(({ from }) => from),

@@ -59,11 +59,12 @@ export class Playbook {
     return this.once(`analytics ${technique.id}`, () => analyticsOf(technique, this.graph));
   }
 
-  /** Those of one type that use a technique or a tool. */
+  /** Those of one type that use a tool, or a technique in any of its forms. */
   usersOf(used: Entity, type: EntityType): readonly Entity[] {
-    return this.once(`users ${type} ${used.id}`, () =>
-      edgesTo(used, 'uses').flatMap(({ from }) => (from.type === type ? [from] : [])),
-    );
+    return this.once(`users ${type} ${used.id}`, () => {
+      const uses = familyOf(used).flatMap((member) => edgesTo(member, 'uses'));
+      return [...new Set(uses.flatMap(({ from }) => (from.type === type ? [from] : [])))];
+    });
   }
 
   /** 1 where one alone of its type uses the thing, falling to 0 where all do. */
@@ -110,7 +111,8 @@ export class Playbook {
             worth:
               stageWorth(edge.to) *
               (1 - TECHNIQUE.distinctiveness * (1 - distinct)) *
-              (1 - TECHNIQUE.support * (1 - edge.support)),
+              Math.min(1, edge.support / TECHNIQUE.fullSupport) *
+              (edge.from === subject ? 1 : TECHNIQUE.throughCampaign),
             rules: this.fitRules(edge.to, wordsIn(described ?? edge.to.name), own, tools),
           };
         })
@@ -139,7 +141,9 @@ export class Playbook {
       const isForTool = subjects.some(({ id }) => tools.has(id));
       if (rule.card.emerging && !isOwn && !isForTool) continue;
       const techniques = subjects.reduce((count, { type }) => count + Number(type === 'technique'), 0);
+      const isForOneForm = !subjects.includes(technique);
       const fit =
+        (isForOneForm ? RULE_FIT.forOneForm : 0) +
         RULE_FIT.level * ruleWorth(rule.card) +
         RULE_FIT.sharedWords * saturate(this.words.overlap(rule, words), RULE_FIT.wordsHalfAt) +
         RULE_FIT.perFurtherTechnique * (techniques - 1) +
@@ -152,8 +156,7 @@ export class Playbook {
   /** Its own rules, then those of its sub-techniques. */
   private rulesOf(technique: Entity): readonly Rule[] {
     return this.once(`rules ${technique.id}`, () => {
-      const family = [technique, ...edgesTo(technique, 'subtechnique_of').map(({ from }) => from)];
-      return [...new Set(family.flatMap(({ id }) => this.book.rulesFor(id)))];
+      return [...new Set(familyOf(technique).flatMap(({ id }) => this.book.rulesFor(id)))];
     });
   }
 }
@@ -172,6 +175,10 @@ export function campaignsOf(actor: Entity): Entity[] {
 
 export function byWorth(a: Procedure, b: Procedure): number {
   return b.worth - a.worth || compareText(a.technique.id, b.technique.id);
+}
+
+function familyOf(technique: Entity): Entity[] {
+  return [technique, ...edgesTo(technique, 'subtechnique_of').map(({ from }) => from)];
 }
 
 function usesOf(entity: Entity, type: EntityType): Edge[] {

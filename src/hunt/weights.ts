@@ -9,10 +9,10 @@ export const PIVOT_SCORES = {
   /** What made or followed the contact, as a share of the sweep's score. */
   followUpShare: 0.93,
   doubt: 0.5,
-  ownRules: { subject: 0.74, related: 0.62 },
+  ownRules: { subject: 0.66, related: 0.56 },
   observedTechnique: 0.9,
   describedRules: 0.7,
-  indicators: { fresh: 0.78, old: 0.42, unlisted: 0.4 },
+  indicators: { fresh: 0.72, old: 0.42, unlisted: 0.4 },
   tool: 0.66,
   baseline: 0.25,
 } as const;
@@ -20,11 +20,13 @@ export const PIVOT_SCORES = {
 /** A technique's score is the product of its tie to the subject and of these. */
 export const TECHNIQUE = {
   /** The share of the score that depends on how few others use it. */
-  distinctiveness: 0.55,
-  /** The share that depends on how well sources support the tie. */
-  support: 0.3,
-  /** By the best detection that the caller's platforms have. */
-  detection: { fittingRule: 1, rule: 0.85, analytic: 0.68, none: 0.3 },
+  distinctiveness: 0.5,
+  /** The support from which a tie counts in full. One that many reports describe is a habit, not an episode. */
+  fullSupport: 0.85,
+  /** Known only from one of an actor's campaigns. */
+  throughCampaign: 0.85,
+  /** By the best detection that the caller's platforms have. A rule's fit adds up to what is left to 1. */
+  detection: { rule: 0.7, analytic: 0.7, none: 0.3 },
   /** Stages that a defender can't see, or whose activity looks like an administrator's. Others count in full. */
   stage: new Map([
     ['reconnaissance', 0.3],
@@ -35,7 +37,7 @@ export const TECHNIQUE = {
     ['defense-evasion', 0.88],
   ]),
   /** Each earlier pivot of the same stage or kind lowers the next by this factor. */
-  repetition: 0.88,
+  repetition: 0.92,
 } as const;
 
 /** How closely a technique is tied to what was asked about. */
@@ -49,9 +51,11 @@ export const RULE_FIT = {
   wordsHalfAt: 6,
   namesSubject: 0.4,
   namesItsTool: 0.15,
+  /** It is for a sub-technique, which may not be the form that was used. */
+  forOneForm: -0.12,
   perFurtherTechnique: -0.03,
   /** From this fit on, a rule is about the procedure and not only its technique. */
-  fitting: 0.55,
+  fitting: 0.8,
 } as const;
 
 /** Factors for what the caller says of its environment. */
@@ -59,7 +63,7 @@ export const ENVIRONMENT = { identityWithoutMfa: 1.15, entryWhenExposed: 1.15, e
 
 export const PRIORITY_FROM = [
   ['critical', 0.94],
-  ['high', 0.58],
+  ['high', 0.55],
   ['medium', 0.35],
 ] as const;
 

@@ -1,4 +1,4 @@
-import { abridge, type Identity } from '../../domain/index.js';
+import { abridge, type Identity, toScore } from '../../domain/index.js';
 import { type Entity, logSourceName, placeOf, type Rule } from '../../knowledge/index.js';
 import type { Analytic } from '../detections.js';
 import type { PivotType } from '../hunt.dto.js';
@@ -30,9 +30,10 @@ export function techniqueLeads(procedures: readonly Procedure[], tie: TechniqueT
     const { technique } = procedure;
     if (leads.length === MOST_LEADS) break;
     if (!hunt.platforms.run(technique)) continue;
+    const { abusesIdentity, tactics } = placeOf(technique);
     leads.push({
       key: technique.id,
-      kind: placeOf(technique).tactics.at(-1)?.shortname ?? 'technique',
+      kind: abusesIdentity ? 'identity' : (tactics.at(-1)?.shortname ?? 'technique'),
       score: tie.strength * procedure.worth * detectability(procedure, hunt) * environmentFactor(technique, hunt),
       draft: () => draft(procedure, tie, hunt),
     });
@@ -42,7 +43,8 @@ export function techniqueLeads(procedures: readonly Procedure[], tie: TechniqueT
 
 function detectability({ technique, rules }: Procedure, { platforms, playbook }: Hunt): number {
   const best = rules.find(({ rule }) => platforms.log(rule.card));
-  if (best) return best.fit >= RULE_FIT.fitting ? TECHNIQUE.detection.fittingRule : TECHNIQUE.detection.rule;
+  const { rule: least } = TECHNIQUE.detection;
+  if (best) return least + (1 - least) * toScore(best.fit / RULE_FIT.fitting);
   const hasAnalytic = playbook.analyticsOf(technique).some(({ entity }) => platforms.run(entity));
   return hasAnalytic ? TECHNIQUE.detection.analytic : TECHNIQUE.detection.none;
 }
@@ -97,7 +99,8 @@ function pivotTypeOf(technique: Entity, bestRule: Rule | undefined): PivotType {
   const category = bestRule?.card.logSource.category;
   if (abusesIdentity) return 'identity_pivot';
   if (category === 'process_creation') return 'process_pivot';
-  return tactics.some(({ shortname }) => NETWORK_STAGES.includes(shortname)) ? 'network_pivot' : 'technique_hunt';
+  const isTraffic = tactics.some(({ shortname }) => NETWORK_STAGES.includes(shortname));
+  return isTraffic ? 'network_pivot' : 'technique_hunt';
 }
 
 function intentOf(label: string, [rule]: readonly Rule[], analytic: Analytic | undefined): string {

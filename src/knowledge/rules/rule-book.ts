@@ -2,6 +2,7 @@ import { compareText, type EntityType, type Identity, readCve, withoutGenericWor
 import { EXTRACTOR, type Extractor } from '../extraction/index.js';
 import type { Graph } from '../graph/graph.js';
 import { GRAPH } from '../graph/graph.view.js';
+import { Strength } from '../graph/name-index.js';
 import type { Knowledge } from '../snapshot/knowledge.js';
 import type { View } from '../snapshot/view.js';
 import { readRecords } from '../store/read-records.js';
@@ -92,13 +93,13 @@ const TYPE_BY_LETTER: Readonly<Record<string, ReadonlySet<EntityType>>> = {
   c: new Set(['campaign']),
 };
 const THREAT_TYPES = new Set<EntityType>(['actor', 'malware', 'campaign']);
-const LEAST_CONFIDENCE_IN_TITLE = 0.85;
+const CONFIDENCE_IN_TITLE = { least: 0.85, unmistakable: 0.95 };
 
-function subjectsOf({ tags, title, filedUnder }: RuleCard, graph: Graph, extractor: Extractor): Identity[] {
+function subjectsOf({ tags, title, filedUnder, emerging }: RuleCard, graph: Graph, extractor: Extractor): Identity[] {
   const found = [
     ...tags.map((tag) => taggedBy(tag, graph)),
     ...(title.match(/\bCVE-\d{4}-\d{4,}/gi) ?? []).map(readCve),
-    ...threatsInTitle(title, extractor),
+    ...threatsInTitle(title, emerging === true, extractor),
     filedUnder === undefined ? undefined : threatNamed(filedUnder, graph),
   ];
   return [...new Map(found.flatMap((subject) => (subject ? [[subject.id, subject] as const] : []))).values()];
@@ -110,11 +111,18 @@ function taggedBy(tag: string, graph: Graph): Identity | undefined {
   return letter ? graph.names.entityNamed(`${letter}${number}`, TYPE_BY_LETTER[letter]) : undefined;
 }
 
-/** Few rules tag their threat; most only name it. A title capitalises every word, so a doubtful name is left out. */
-function threatsInTitle(title: string, extractor: Extractor): Identity[] {
-  return extractor
-    .names(title, { types: THREAT_TYPES })
-    .flatMap(({ entities, confidence }) => (confidence >= LEAST_CONFIDENCE_IN_TITLE ? entities : []));
+/**
+ * Few rules tag their threat; most only name it. A title capitalises every word, so a name that only a catalogue of
+ * malware holds must be spelt as there, and unmistakable unless the rule is known to be for one threat.
+ */
+function threatsInTitle(title: string, isForOneThreat: boolean, extractor: Extractor): Identity[] {
+  return extractor.names(title, { types: THREAT_TYPES }).flatMap(({ start, end, entities, confidence, holdings }) => {
+    const [holding] = holdings;
+    if (!holding || confidence < CONFIDENCE_IN_TITLE.least) return [];
+    if (isForOneThreat || holding.strength <= Strength.attackAlias) return entities;
+    const isSpeltSo = holding.kind === 'name' && holding.name.toLowerCase() === title.slice(start, end).toLowerCase();
+    return isSpeltSo && confidence >= CONFIDENCE_IN_TITLE.unmistakable ? entities : [];
+  });
 }
 
 /** A folder is named after its threat, often with more words behind: `Mustang-Panda-Australia-Campaign`. */
