@@ -137,6 +137,7 @@ describe('loose lists', () => {
       'Our findings;;\n\nIOC;Type;Date\r\n"%.example";Domain;13/08/2026\r\n;;\r\nupdate.zip;File name;01/08/2026\r\n',
     ],
     ['no header', '2026-08-13,analyst,domain,%.example,#phishing,https://blog.example/a\n'],
+    ['a column of links', 'domain,date,url\n%.example,2026-08-13,https://blog.example/a\n'],
     ['hosts', '# Updated: 2026-08-13\n127.0.0.1 localhost\n0.0.0.0 %.example\n'],
     [
       'prose',
@@ -153,6 +154,11 @@ describe('loose lists', () => {
   });
 
   it('names the cause when it cannot read one', async () => {
+    expect(
+      await refusalOf({
+        'e.json': `// saved\n${JSON.stringify(mispEvent(9, [{ type: 'md5', value: hex('9', 32), to_ids: false }]), null, 1)}`,
+      }),
+    ).toBeDefined();
     expect(await refusalOf({ 'd.csv': 'domain,date\na.example,01/02/2026\n' })).toContain(
       '01/02/2026 could be day first or month first',
     );

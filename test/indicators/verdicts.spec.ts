@@ -115,6 +115,7 @@ describe('the verdict', () => {
     ['https://code.example/get?id=2', 'unknown', 'not_listed', 'not_listed'],
     ['http://code.example/x/bad.exe?raw=1', 'suspicious', 'url_variant_listed', 'not_listed'],
     ['http://site.example/kit/?u=2', 'suspicious', 'url_variant_listed', 'not_listed'],
+    ['https://code.example/x/%62ad.exe', 'suspicious', 'url_variant_listed', 'not_listed'],
     ['site.example', 'unknown', 'hosted_url_listed', 'not_listed'],
     ['https://c2.example/any', 'malicious', 'host_listed', 'not_listed'],
     ['https://hacked.example/any', 'suspicious', 'host_listed', 'not_listed'],

@@ -58,7 +58,8 @@ const CAVEAT_OF_GROUND: Partial<Record<Ground, string>> = {
   context_only: 'Its sources name it only as context, not for detection.',
   withdrawn_listing: 'Its source has withdrawn the listing.',
   expired_listing: 'Its listing is past the date until which its source vouched for it.',
-  url_variant_listed: 'This exact URL is not listed; the same path is, with another query string, scheme or port.',
+  url_variant_listed:
+    'This exact URL is not listed; the same path is, with another query string, scheme, port or spelling.',
   host_listed: 'The verdict comes from a listing of the host, not of this URL.',
   sender_domain_listed: "The verdict comes from a listing of the sender's domain, not of this address.",
   parent_domain_listed: 'The verdict comes from a listing of a parent domain, not of this value.',

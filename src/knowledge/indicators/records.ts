@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { unescape } from 'node:querystring';
 import type { Observable } from '../../domain/index.js';
 import type { RecordTable, SourceRecord } from '../store/record-table.js';
 import type { Label } from './labels.js';
@@ -96,7 +97,8 @@ const MAX_HOST_LENGTH = 253;
 
 /** A URL's host and a digest of its path: one index then finds a host's URLs, and a URL under another query. */
 export function locatorOf(url: Observable): string {
-  return `${url.host?.slice(-MAX_HOST_LENGTH)} ${hash('md5', pathOf(url).replace(/\/$/, ''), 'base64url').slice(0, 11)}`;
+  const path = unescape(pathOf(url)).replace(/\/$/, '');
+  return `${url.host?.slice(-MAX_HOST_LENGTH)} ${hash('md5', path, 'base64url').slice(0, 11)}`;
 }
 
 export function pathOf({ name }: Pick<Observable, 'name'>): string {

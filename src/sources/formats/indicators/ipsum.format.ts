@@ -4,10 +4,9 @@ import { type InputFile, UnreadableInput } from '../../files/input-file.js';
 import type { Format, ParsedRow } from '../format.js';
 import { isComment } from './reading/table.js';
 import { statedDate } from './reading/times.js';
-import { notAnIndicator } from './reading/values.js';
 
 const BANNER = /^"?#.*(?:IPsum Threat|stamparm\/ipsum|number of \(black\)lists)/im;
-const ROW = /^[ "]*([^\s",;|]+)["\s,;|]+(\d{1,3})["\s,;|]*$/;
+const ROW = /^[ "]*([^\s",;|]+)["\s,;|]+(\d{1,3})(?:\.0+)?(?:["\s,;|]|$)/;
 const EMPTY_ROW = /^["\s,;|]*$/;
 
 /** On fewer lists than this, an address is too often a passing scan or a mistake. */
@@ -41,7 +40,8 @@ async function* rowsOf(file: InputFile): AsyncGenerator<ParsedRow[]> {
 function rowOf(line: string): ParsedRow {
   const [, value = '', count] = ROW.exec(line) ?? [];
   const address = readObservable(value);
-  if (address?.type !== 'ip') return notAnIndicator(line);
+  if (address?.type !== 'ip')
+    return { skipped: 'not an address and its count of lists', malformed: true, example: line };
   const lists = Number(count);
   return listingRecord(address, { standing: lists < LISTS_TO_ACT_ON ? 'weak' : undefined, details: { lists } });
 }

@@ -11,9 +11,10 @@ import { listTableOf } from './columns.js';
 import { tableRowRecords } from './table-row.js';
 import { TextLineReader } from './text-lines.js';
 
-const NOT_A_LIST = /^\s*(?:\{|\[\s*[[{"\]]|<[?!a-z]+[\s>])|\0/i;
+/** JSON, even behind a comment, is no list: its flags would be lost. Nor is markup, or binary data. */
+const NOT_A_LIST = /^\s*(?:\{|\[\s*[[{"\]]|<[?!a-z]+[\s>])|\0|"\w+": ?(?:\[\s*)?\{\s*"/i;
 const TWEETFEED =
-  /^#.*TweetFeed|^[^\n]{0,60}\b(?:ip|domain|url|md5|sha256)\b.*https:\/\/(?:x|twitter)\.com\/\w+\/status\/\d+"?\s*$/im;
+  /^#.*TweetFeed|^[^\n]{0,60}\b(?:ip|domain|url|md5|sha256)\b.*https:\/\/(?:x|twitter)\.com\/\w+\/status\/\d+[",;\s]*$/im;
 const FEODO = /^#.*Feodo Tracker/m;
 const MARKING =
   /^[#;!/*"\s]*(?:(?:classification|marking|sharing)\s?:\s?)?(TLP\s?[:_ -]\s?[a-z]+(?:\+strict)?)\b|[[(](TLP:[a-z+]+)[\])]/i;
@@ -34,7 +35,7 @@ export const listFormat: Format = {
     const datedAt = statedDate(file.head);
     const tlp = markingOf(headLines(file));
     // A short list is one investigation's, and its values belong together. A long one is a blocklist.
-    const event = file.isSmall && source === undefined ? `${file.folder}/${name}` : undefined;
+    const event = file.isSmall && source === undefined ? name : undefined;
     const table = listTableOf(file);
     const time = timeReader(table && (await dateOrderOf(file)));
     const listings = table

@@ -1,4 +1,4 @@
-import { readTlp } from '../../../../domain/index.js';
+import { readObservable, readTlp, refang } from '../../../../domain/index.js';
 import { label, listingRecord, type Statement } from '../../../../knowledge/index.js';
 import type { ParsedRow } from '../../format.js';
 import { asWebAddress } from '../../json-values.js';
@@ -34,7 +34,9 @@ export function tableRowRecords(
   const written = table.values.flatMap((index) => textOf(cells[index]) ?? []);
   const type = columnName(cell('type') ?? '');
   if (OTHER_TYPE.test(type)) return [{ skipped: 'a kind of value that is not kept', example: type.slice(0, 60) }];
+  const link = written.find((text) => isReference(text, written));
   const values = written
+    .filter((text) => text !== link)
     .flatMap((text) => readWithPort(text, cell('port')) ?? readListValue(text) ?? [])
     .filter((value) => type !== 'file' || value.type !== 'domain');
   if (values.length === 0) return [notAnIndicator(written[0])];
@@ -55,7 +57,7 @@ export function tableRowRecords(
     listedAt: time(cell('listed')),
     validUntil: time(cell('validUntil')),
     labels: [...named.map((role) => label(role, cell(role))), ...tags.map((tag) => label('tag', tag))],
-    reference: asWebAddress(cell('reference')),
+    reference: asWebAddress(cell('reference') ?? link),
     event,
   };
   const facts = {
@@ -73,5 +75,15 @@ export function tableRowRecords(
       .filter(Boolean)
       .join(' ');
     return { ...listingRecord(value, describesUrl ? { ...own, standing: 'context' } : own, key), tlp };
+  });
+}
+
+/** A column headed `url` may say where a value was reported: then it is live beside a defanged value, or on another domain. */
+function isReference(text: string, row: readonly string[]): boolean {
+  if (row.length === 1 || !asWebAddress(text) || refang(text) !== text) return false;
+  const host = `.${readObservable(text)?.host}`;
+  return row.some((other) => {
+    const value = other === text ? undefined : readObservable(other);
+    return value?.type === 'domain' ? !host.endsWith(`.${value.name}`) : value && refang(other) !== other;
   });
 }

@@ -104,7 +104,8 @@ function cellsOf(text: string, delimiter: string, strict = false): string[] | un
   const parser = new Papa.Parser({ delimiter, newline: '\n' });
   const { data, errors } = parser.parse(unpadded, 0, false) as Papa.ParseResult<string[]>;
   if (errors.some(({ code }) => strict || code === 'MissingQuotes') || data.length !== 1) return undefined;
-  return data[0]?.map((cell) => cell.trim());
+  // A spreadsheet keeps the quotes of a cell that had a space before it.
+  return data[0]?.map((cell) => cell.trim().replace(/^"([^"]*)"$/, '$1'));
 }
 
 function withoutQuotes(line: string, delimiter: string): string[] {

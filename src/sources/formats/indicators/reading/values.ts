@@ -51,8 +51,8 @@ const CONFIDENCE_WORDS = new Map(Object.entries({ low: 15, med: 50, medium: 50, 
 
 /** Points out of 100, from a number, a percentage, a fraction of one, or a word. */
 export function confidenceOf(value: unknown): number | undefined {
-  const text = textOf(value)?.toLowerCase() ?? '';
-  const [, figure, percent] = /^(\d*[.,]?\d+)\s?(%)?$/.exec(text) ?? [];
+  const text = textOf(value)?.slice(0, 20).normalize('NFKC').toLowerCase() ?? '';
+  const [, figure, percent] = /^(\d*[.,]?\d+(?:e[+-]?\d+)?)\s?(%)?$/.exec(text) ?? [];
   if (figure === undefined) return CONFIDENCE_WORDS.get(text);
   const points = Number(figure.replace(',', '.'));
   if (!percent && points <= 1 && /[.,]/.test(figure)) return Math.round(points * 100);

@@ -72,7 +72,8 @@ export function indicatorRecords(object: StixObject, bundle: Bundle): ParsedRow[
 }
 
 function readingOf({ pattern, pattern_type: language }: StixObject): PatternReading {
-  if ((textOf(language) ?? 'stix') !== 'stix') return { refusal: 'a pattern in another language than STIX' };
+  if ((textOf(language)?.toLowerCase() ?? 'stix') !== 'stix')
+    return { refusal: 'a pattern in another language than STIX' };
   return readPattern(textOf(pattern) ?? '');
 }
 
