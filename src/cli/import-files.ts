@@ -4,7 +4,7 @@ import { KnowledgeWriter, TRUST_LEVELS } from '../knowledge/index.js';
 import { withPlatform } from '../platform/index.js';
 import { FORMAT_NAMES, Importer, type ImportOptions, type ImportReport, SOURCE_NAME } from '../sources/index.js';
 import { describeImport } from './describe-import.js';
-import { printable } from './printable.js';
+import { printable, printableJson } from './printable.js';
 
 export interface ImportFlags {
   source?: string;
@@ -36,7 +36,7 @@ export async function importFiles(paths: readonly string[], flags: ImportFlags):
       progress.stop();
     }
   });
-  console.log(flags.json ? JSON.stringify(report, null, 2) : describeImport(report));
+  console.log(flags.json ? printableJson(report) : describeImport(report));
   return exitCodeOf(report);
 }
 

@@ -32,12 +32,14 @@ export const ExpectedTypes = (): Field =>
     description: 'Only these types are considered. `ioc` is any observable.',
   });
 
-const QUERY = {
-  min: 1,
-  max: MAX_URL_LENGTH,
-  description: 'A name, alias, id, CVE or observable. At most 1,024 characters, or 8,192 for a URL.',
-  example: 'Midnight Blizzard',
-};
+export const Query = (options: { required?: boolean } = {}): Field =>
+  Text({
+    ...options,
+    min: 1,
+    max: MAX_URL_LENGTH,
+    description: 'A name, alias, id, CVE or observable. At most 1,024 characters, or 8,192 for a URL.',
+    example: 'Midnight Blizzard',
+  });
 
 export class ResolutionOptions {
   @Flag({ default: false }) include_aliases!: boolean;
@@ -46,7 +48,7 @@ export class ResolutionOptions {
 }
 
 export class ResolutionRequest extends AgentRequest {
-  @Text({ ...QUERY, required: true }) query!: string;
+  @Query({ required: true }) query!: string;
   @ExpectedTypes() expected_types?: TypeName[];
   @Nested(ResolutionOptions) resolution?: ResolutionOptions;
 }
@@ -63,7 +65,7 @@ export class SubjectInput {
 export class SubjectRequest extends OptionalAgentRequest {
   @Nested(SubjectInput, { description: 'An entity from an earlier reply. It wins over `query`.' })
   subject?: SubjectInput;
-  @Text(QUERY) query?: string;
+  @Query() query?: string;
   @ExpectedTypes() expected_types?: TypeName[];
   @Nested(ResolutionOptions) resolution?: ResolutionOptions;
 }
