@@ -3,7 +3,7 @@ import { ScheduleModule } from '@nestjs/schedule';
 import { AssessmentsModule } from './assessments/index.js';
 import { AuthModule } from './auth/index.js';
 import { BillingModule } from './billing/index.js';
-import { AllowlistModule, ConsoleAccountsModule } from './console/index.js';
+import { AllowlistModule, ConsoleAccountsModule, ConsoleSourcesModule } from './console/index.js';
 import { EvidenceModule } from './evidence/index.js';
 import { IntelModule } from './intel/index.js';
 import { KnowledgeModule } from './knowledge/index.js';
@@ -27,6 +27,7 @@ import { SourcesModule } from './sources/index.js';
     RelationshipsModule,
     AssessmentsModule,
     ConsoleAccountsModule,
+    ConsoleSourcesModule,
     AllowlistModule,
     McpModule,
   ],

@@ -1,2 +1,3 @@
 export * from './accounts/console-accounts.module.js';
 export * from './allowlist/allowlist.module.js';
+export * from './sources/console-sources.module.js';

@@ -10,7 +10,7 @@ import { RULE_VIEWS } from './rules/index.js';
 import type { Inquiry } from './snapshot/inquiry.js';
 import type { Knowledge } from './snapshot/knowledge.js';
 import { loadKnowledge, PrunedVersion } from './snapshot/load-knowledge.js';
-import { SourceAges } from './snapshot/source-ages.js';
+import { type SourceActivity, SourceAges } from './snapshot/source-ages.js';
 import type { View } from './snapshot/view.js';
 import { VersionRepository } from './store/version.repository.js';
 import { VULNERABILITY_VIEWS } from './vulnerabilities/index.js';
@@ -18,6 +18,7 @@ import { VULNERABILITY_VIEWS } from './vulnerabilities/index.js';
 interface PolledState {
   readonly knowledge_version: number;
   readonly imports: number;
+  readonly failing_sources: Readonly<Record<string, string>>;
 }
 
 const OTHER_SNAPSHOTS = { max: 2, ttl: 120_000, ttlAutopurge: true, updateAgeOnGet: true, ignoreFetchAbort: true };
@@ -38,7 +39,7 @@ export class KnowledgeService implements OnApplicationBootstrap, OnModuleDestroy
     fetchMethod: (version) => loadKnowledge(this.database, this.views, { version, base: this.snapshot }),
   });
   private snapshot: Knowledge | undefined;
-  private importTimes: ReadonlyMap<string, Date> = new Map();
+  private activity: SourceActivity = { importTimes: new Map(), failing: new Map() };
   private polled: PolledState | undefined;
   private loadedImports = -1;
   private loading: Promise<void> | undefined;
@@ -113,8 +114,8 @@ export class KnowledgeService implements OnApplicationBootstrap, OnModuleDestroy
 
   sourceAges({ knowledge, day }: Pick<Inquiry, 'knowledge' | 'day'>): SourceAges {
     let ages = this.ages.get(knowledge);
-    if (ages?.day !== day || ages.importTimes !== this.importTimes) {
-      this.ages.set(knowledge, (ages = new SourceAges(knowledge, this.importTimes, day)));
+    if (ages?.day !== day || ages.activity !== this.activity) {
+      this.ages.set(knowledge, (ages = new SourceAges(knowledge, this.activity, day)));
     }
     return ages;
   }
@@ -131,7 +132,7 @@ export class KnowledgeService implements OnApplicationBootstrap, OnModuleDestroy
     }
   }
 
-  private async load({ knowledge_version: version, imports }: PolledState): Promise<void> {
+  private async load({ knowledge_version: version, imports, failing_sources }: PolledState): Promise<void> {
     if (version !== this.snapshot?.version) {
       const startedAt = performance.now();
       this.snapshot = await loadKnowledge(this.database, this.views, { version, base: this.snapshot });
@@ -140,7 +141,8 @@ export class KnowledgeService implements OnApplicationBootstrap, OnModuleDestroy
         'Knowledge loaded',
       );
     }
-    this.importTimes = await new VersionRepository(this.database).importTimes();
+    const importTimes = await new VersionRepository(this.database).importTimes();
+    this.activity = { importTimes, failing: new Map(Object.entries(failing_sources)) };
     this.loadedImports = imports;
   }
 }

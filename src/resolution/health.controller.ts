@@ -1,6 +1,13 @@
 import { Controller, Get } from '@nestjs/common';
 import { ENTITY_TYPES } from '../domain/index.js';
-import { graphOf, type Inquiry, type Knowledge, KnowledgeMetadata, KnowledgeService } from '../knowledge/index.js';
+import {
+  graphOf,
+  type Inquiry,
+  type Knowledge,
+  KnowledgeMetadata,
+  KnowledgeService,
+  EVERY_SOURCE,
+} from '../knowledge/index.js';
 import {
   Call,
   Choice,
@@ -86,7 +93,7 @@ export class HealthController {
           age_days: ageDays ?? null,
           stale,
         })),
-      metadata: this.knowledge.metadata(inquiry, CORE_SOURCES),
+      metadata: this.knowledge.metadata(inquiry, [...CORE_SOURCES, EVERY_SOURCE]),
     };
   }
 

@@ -4,6 +4,16 @@ import type { Knowledge } from './knowledge.js';
 
 export const STARTER_SOURCE = 'starter';
 
+/** As a need: the answer speaks of all sources, so any that fails degrades it. */
+export const EVERY_SOURCE = '*';
+
+/** What changes about sources without a new knowledge version. */
+export interface SourceActivity {
+  readonly importTimes: ReadonlyMap<string, Date>;
+  /** The sources whose last sync failed, each with the format that it should bring. */
+  readonly failing: ReadonlyMap<string, string>;
+}
+
 export interface SourceAge {
   readonly source: Source;
   readonly formats: ReadonlySet<string>;
@@ -23,7 +33,7 @@ export class SourceAges {
 
   constructor(
     knowledge: Knowledge,
-    readonly importTimes: ReadonlyMap<string, Date>,
+    readonly activity: SourceActivity,
     readonly day: Day,
   ) {
     const everyPart = [...knowledge.parts.values()];
@@ -32,7 +42,7 @@ export class SourceAges {
       const counts: Record<string, number> = {};
       for (const [table, count] of parts.flatMap((part) => Object.entries(part.counts)))
         counts[table] = (counts[table] ?? 0) + count;
-      const importedAt = parts.length > 0 ? importTimes.get(source.name)?.toISOString() : undefined;
+      const importedAt = parts.length > 0 ? activity.importTimes.get(source.name)?.toISOString() : undefined;
       const asOf = latestOf(parts.map(({ datedAt }) => datedAt)) ?? importedAt;
       const ageDays = asOf === undefined ? undefined : Math.max(0, day - dayOf(asOf));
       const stale = (ageDays ?? 0) > (source.staleAfterDays ?? Infinity);
@@ -55,10 +65,14 @@ export class SourceAges {
       const meeting = this.all.filter(
         ({ source, formats }) => formats.size > 0 && names.some((name) => name === source.name || formats.has(name)),
       );
-      if (meeting.length === 0) gaps = [`source_missing: ${names.join(' or ')}`];
+      if (need === EVERY_SOURCE) gaps = [];
+      else if (meeting.length === 0) gaps = [`source_missing: ${names.join(' or ')}`];
       else if (meeting.some(({ stale }) => !stale)) gaps = [];
       else gaps = meeting.map(({ source, asOf }) => `source_stale: ${source.name}, as of ${asOf?.slice(0, 10)}`);
-      this.gapsByNeed.set(need, gaps);
+      const failing = [...this.activity.failing]
+        .filter(([source, format]) => need === EVERY_SOURCE || names.includes(source) || names.includes(format))
+        .map(([source]) => `source_failing: ${source}, its last sync failed`);
+      this.gapsByNeed.set(need, (gaps = [...gaps, ...failing.sort()]));
     }
     return gaps;
   }

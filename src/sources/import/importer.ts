@@ -32,6 +32,7 @@ export class Importer {
 
 class ImportRun {
   private readonly parts: PartImporter;
+  private readonly partNames = new Set<string>();
   private path = '';
   private everyFileWasReadable = true;
 
@@ -47,7 +48,9 @@ class ImportRun {
   }
 
   async read(paths: readonly string[]): Promise<void> {
+    await this.options.begin?.(this.session);
     for await (const found of findFiles(paths)) {
+      if ('file' in found && this.options.include?.(found.file) === false) continue;
       this.path = 'file' in found ? found.file.path : found.path;
       try {
         if ('error' in found) throw found.error;
@@ -58,6 +61,7 @@ class ImportRun {
       }
     }
     await this.parts.finish(this.everyFileWasReadable);
+    await this.options.end?.(this.session, this.partNames, this.builder.report.skipped_files.length === 0);
     const realDataArrived = this.builder.report.sources.some(({ name, added }) => name !== STARTER_SOURCE && added > 0);
     if (realDataArrived) await this.session.removeSource(STARTER_SOURCE);
   }
@@ -65,6 +69,10 @@ class ImportRun {
   private async readFile(file: InputFile, siblings: ReadonlySet<string>): Promise<void> {
     const { options, builder } = this;
     const format = options.format === undefined ? await recogniseFormat(file) : formatNamed(options.format);
+    if (options.formats && !options.formats.includes(format?.name ?? '')) {
+      const found = format ? `its format is ${format.name}` : await whyUnrecognised(file);
+      throw new UnreadableInput(`${found}, where the format ${options.formats[0]} is expected`);
+    }
     if (!format) return builder.skipFile(file.path, await whyUnrecognised(file));
     const parts = await format.parse(file, {
       source: options.source,
@@ -79,16 +87,17 @@ class ImportRun {
         { source, format: format.name, path: file.path },
       );
       this.session.putSource(source);
+      this.partNames.add(part.name);
     }
     builder.report.files_read++;
   }
 
   private sourceOf(part: ParsedPart, file: InputFile): Source {
-    const { source: named, forceSource, settings = {} } = this.options;
+    const { source: named, forceSource, newSource, settings = {} } = this.options;
     const name = (forceSource ? named : part.source) ?? named ?? sourceNameFor(part.publisher ?? file.folder);
     const given = Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
     const publisher = name === named ? undefined : part.publisher?.slice(0, 200);
-    return { ...(this.session.sources.get(name) ?? defaultSource(name, publisher)), ...given };
+    return { ...(this.session.sources.get(name) ?? newSource ?? defaultSource(name, publisher)), ...given };
   }
 }
 

@@ -1,0 +1,11 @@
+export { saveStream, withSourceFolder } from './download/save-stream.js';
+export { MASK, maskUrl } from './download/secrets.js';
+export { KIND_NAMES, type KindName, type Mode, MODES } from './kinds/kinds.js';
+export * from './process/import-process.js';
+export * from './subscription.js';
+export { SubscriptionRepository } from './subscription.repository.js';
+export * from './sync-failure.js';
+export * from './sync-limits.js';
+export * from './sync-scheduler.js';
+export * from './sync.module.js';
+export * from './synchronizer.js';
