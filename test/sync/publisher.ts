@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { dispositionOf } from '../indicators/fixtures.js';
 import { eventually, type TestService } from '../support/index.js';
 
 export interface Seen {
@@ -59,9 +60,7 @@ export async function addAndSync(service: TestService, source: { name: string; [
   return sync(service, source.name);
 }
 
-export async function isListed(service: TestService, value: string) {
-  const { metadata } = await service.client.ok('/v2/ioc-assessments', { query: value });
-  return metadata.disposition !== 'unknown';
-}
+export const isListed = async (service: TestService, value: string) =>
+  (await dispositionOf(service, value)) !== 'unknown';
 
 export const listOf = (...names: string[]) => names.map((name) => `${name}.example\n`).join('');

@@ -29,4 +29,4 @@ export interface ImportOrder {
   readonly database: Pick<Settings, 'databaseUrl' | 'dataDir' | 'poolSize'>;
 }
 
-export type ImportAnswer = { readonly result: ImportResult } | { readonly error: string };
+export type ImportAnswer = { readonly result: ImportResult; readonly memoryBytes: number } | { readonly error: string };

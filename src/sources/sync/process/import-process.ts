@@ -1,4 +1,4 @@
-import { fork } from 'node:child_process';
+import { type ChildProcess, fork } from 'node:child_process';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { Clock, Settings } from '../../../platform/index.js';
 import { SyncFailure } from '../sync-failure.js';
@@ -6,11 +6,16 @@ import type { ImportAnswer, ImportJob, ImportOrder, ImportResult } from './impor
 
 /** By way of the package's root, because only built code can be run. */
 const CHILD = new URL('../../../../dist/sources/sync/process/import.child.js', import.meta.url);
+/** Starting takes longer than a small import, so a process that has stayed small waits a while for the next. */
+const IDLE_MS = 10_000;
+const RETIRED_AT_BYTES = 300 * 2 ** 20;
 
-/** Runs each import in a process of its own, so that parsing never stalls a request and its memory is given back. */
+/** Runs imports in a child process, so that parsing never stalls a request and its memory is given back. */
 @Injectable()
 export class ImportProcess implements OnModuleDestroy {
-  private readonly stopping = new AbortController();
+  private child: ChildProcess | undefined;
+  private idle: NodeJS.Timeout | undefined;
+  private stopped = false;
   private last: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -30,32 +35,41 @@ export class ImportProcess implements OnModuleDestroy {
   async onModuleDestroy(): Promise<void> {
     this.stop();
     await this.last;
+    this.retire();
   }
 
   /** An import that is cut short leaves nothing that can be read, and the next writer undoes it. */
   stop(): void {
-    this.stopping.abort();
+    this.stopped = true;
+    this.retire();
   }
 
-  private runInChild(job: ImportJob): Promise<ImportResult> {
-    const { signal } = this.stopping;
-    signal.throwIfAborted();
+  private async runInChild(job: ImportJob): Promise<ImportResult> {
+    if (this.stopped) throw new SyncFailure('the server is stopping');
+    clearTimeout(this.idle);
     const { databaseUrl, dataDir, poolSize } = this.settings;
     const order: ImportOrder = { job, now: this.clock.now(), database: { databaseUrl, dataDir, poolSize } };
-    return new Promise((resolve, reject) => {
-      const child = fork(CHILD, { execArgv: [], serialization: 'advanced', signal, killSignal: 'SIGKILL' });
-      let answer: ImportAnswer | undefined;
-      child.on('error', reject).once('message', (message: ImportAnswer) => {
-        answer = message;
-        child.disconnect();
-      });
-      child.once('exit', (code, killedBy) => {
-        if (answer && 'result' in answer) return resolve(answer.result);
-        const cause =
-          answer?.error ?? `its process ended with ${killedBy ?? `code ${code}`}, perhaps for lack of memory`;
-        reject(new SyncFailure(`the import failed: ${cause}`));
-      });
-      child.send(order);
-    });
+    if (!this.child?.connected) this.child = fork(CHILD, { execArgv: [], serialization: 'advanced' });
+    const answer = await ask(this.child, order);
+    if ('result' in answer && answer.memoryBytes < RETIRED_AT_BYTES)
+      this.idle = setTimeout(() => this.retire(), IDLE_MS);
+    else this.retire();
+    if ('error' in answer) throw new SyncFailure(`the import failed: ${answer.error}`);
+    return answer.result;
   }
+
+  private retire(): void {
+    clearTimeout(this.idle);
+    this.child?.kill('SIGKILL');
+    this.child = undefined;
+  }
+}
+
+function ask(child: ChildProcess, order: ImportOrder): Promise<ImportAnswer> {
+  return new Promise((resolve) => {
+    child.removeAllListeners('message').removeAllListeners('exit').removeAllListeners('error');
+    child.on('message', resolve).on('error', ({ message }) => resolve({ error: message }));
+    child.on('exit', (code, signal) => resolve({ error: `its process ended with ${signal ?? `code ${code}`}` }));
+    child.send(order);
+  });
 }

@@ -36,7 +36,7 @@ async function runJob(job: ImportJob, database: Database, now: Date): Promise<Im
 async function answer({ job, now, database: settings }: ImportOrder): Promise<ImportAnswer> {
   const database = await Database.open(settings);
   try {
-    return { result: await runJob(job, database, now) };
+    return { result: await runJob(job, database, now), memoryBytes: process.memoryUsage.rss() };
   } finally {
     await database.close();
   }
@@ -45,7 +45,7 @@ async function answer({ job, now, database: settings }: ImportOrder): Promise<Im
 // The parent decides when this ends, also when a terminal signals them both.
 process.on('SIGINT', () => undefined).on('SIGTERM', () => undefined);
 process.once('disconnect', () => process.exit());
-process.once('message', (order: ImportOrder) => {
+process.on('message', (order: ImportOrder) => {
   void answer(order)
     .catch((error: Error) => ({ error: error.message }))
     .then((reply) => process.send?.(reply));
