@@ -62,6 +62,15 @@ it('shares the confidence of a name among its holders, unless the request decide
   expect(await idsIn('Zorvex at 192.0.2.1', { expected_types: ['ioc'] })).toBe('ip--192.0.2.1');
 });
 
+it.each([
+  ['what do we know about Crown?', 'resolved'],
+  ['is Crown still active', 'resolved'],
+  ['Crown jewels and the Crown Estate', 'not_found'],
+  ['who took the crown', 'not_found'],
+])('in the question %j a name that is also a word is %s', async (query, status) =>
+  expect((await service.client.ok('/v2/entity-resolution', { query })).resolution.status).toBe(status),
+);
+
 it('says when a budget cut the list', async () => {
   const { items, metadata } = await extract('APT91 and APT92', constrained({ max_results_budget: 1 }));
   expect(items).toHaveLength(1);

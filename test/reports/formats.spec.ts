@@ -57,6 +57,7 @@ const ROW = { title: 'On Moths', publisher: 'Acme', url: 'https://acme.example/m
 it.each([
   'Filename,Title,Source,Link,SHA-1,Date,Year\nm,On Moths,Acme,https://acme.example/m,,03/04/2020,2020\n',
   'Our index\r\n\r\nDATE;filename;title;source;link\r\n;;;;\r\n04.03.2020;m;On Moths;Acme;https://acme.example/m',
+  'Title,Source,Link,Date\nOn Moths,Acme,https://acme.example/m,2020-03-04\n',
   '[{"Filename":"m","Title":"On Moths","Source":"Acme","Link":"https://acme.example/m","Date":"03/04/2020"}]',
 ])('reads the APTnotes index %j', async (text) => expect(await read('index', text)).toMatchObject([ROW]));
 
@@ -89,5 +90,6 @@ it.each([
   ['a.txt', 'Seen this week on the mail gateway, all of them bad:\n192.0.2.1\nbad.example\n192.0.2.2 # scanner\n'],
   ['a.md', '# Block these\n- 192.0.2.1\n- bad.example\n'],
   ['a.txt', 'not a report'],
+  ['a.csv', 'indicator,title,source,link,date\n192.0.2.1,On Moths,Acme,https://acme.example/m,2020-03-04\n'],
   ['a.json', '<html><body><p>The server is down for maintenance.</p></body></html>'],
 ])('leaves %s %j to other formats', (name, text) => expect(formatOf(name, text)).toBeUndefined());

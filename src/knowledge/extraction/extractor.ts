@@ -62,7 +62,8 @@ export class Extractor {
       .filter(({ entity }) => isSetting(entity.type))
       .map((setting) => mentionOf(setting, CONFIDENCE.setting));
     // The country in `2015 Ukraine Electric Power Attack` is part of the name.
-    return [...withoutOverlaps([...names, ...settings]), ...spelt.map((value) => mentionOf(value, CONFIDENCE.value))]
+    const worded = withoutOverlaps([...(casual && !types ? tiedWith(settings, names, text) : names), ...settings]);
+    return [...worded, ...spelt.map((value) => mentionOf(value, CONFIDENCE.value))]
       .filter(({ entities: [entity] }) => !types || (entity && types.has(entity.type)))
       .sort((a, b) => a.start - b.start);
   }
@@ -111,6 +112,16 @@ export function isSetting(type: EntityType): boolean {
 
 function mentionOf({ start, end, entity }: ValueMention, confidence: number): Mention {
   return { start, end, entities: [entity], confidence, holdings: [] };
+}
+
+/** `Cuba` in a question is the country as much as the ransomware, unless a word beside it says which. */
+function tiedWith(settings: readonly Mention[], names: readonly Mention[], text: string): Mention[] {
+  return names.map((name) => {
+    const setting = settings.find(({ start, end }) => start === name.start && end === name.end);
+    if (!setting || cueAround(text, name)) return name;
+    const entities = [...name.entities, ...setting.entities];
+    return { ...name, entities, confidence: CONFIDENCE.cued / entities.length };
+  });
 }
 
 /** The longest phrase that reads as a name, unless it only adds a generic word to a name that ATT&CK holds. */

@@ -60,3 +60,9 @@ export function besideCapital(text: string, { start, end }: Span): boolean {
     /\p{Lu}\p{L}*[ -]$/u.test(text.slice(Math.max(0, start - 20), start))
   );
 }
+
+/** It is all that a question asks about: `what do we know about Mirage?` */
+export function isAskedAbout(text: string, { start, end }: Span): boolean {
+  const asks = /\b(?:about|(?:who|what)(?: is| are|['’]s)|investigate|assess|(?:info|information|intel) on) ["'“‘]?$/i;
+  return asks.test(text.slice(Math.max(0, start - 20), start)) && /^["'”’\s?.!]*$/.test(text.slice(end, end + 8));
+}

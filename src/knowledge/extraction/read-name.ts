@@ -1,7 +1,7 @@
 import { isOrdinaryWord, type Phrase, type Word } from '../../domain/index.js';
 import type { Holding } from '../graph/name-index.js';
 import type { KnownName } from './lexicon.js';
-import { besideCapital, type Cue, cueAround, startsSentence } from './name-cues.js';
+import { besideCapital, type Cue, cueAround, isAskedAbout, startsSentence } from './name-cues.js';
 
 /**
  * plain: it can hardly be anything but the name. cued: the words beside it make it one.
@@ -42,7 +42,10 @@ export function readName(passage: Passage, phrase: Phrase<KnownName>): Reading |
   if (isShouted(passage, phrase, written)) return 'cued';
   const cue = cueAround(text, phrase);
   if (cue && supports(cue, passage, phrase, capitalised)) return 'cued';
-  return capitalised && !besideCapital(text, phrase) ? 'doubtful' : undefined;
+  const standsOut = capitalised && !besideCapital(text, phrase);
+  if (casual && isAskedAbout(text, phrase) && (capitalised || known.established)) return 'cued';
+  if (casual && standsOut && known.established && !startsSentence(text, start)) return 'cued';
+  return standsOut ? 'doubtful' : undefined;
 }
 
 function readsAsId(written: string, { entity }: Holding, casual: boolean): boolean {

@@ -11,12 +11,13 @@ type Row = ReadonlyMap<string, string | undefined>;
 
 interface ReportIndex {
   readonly source: string;
-  /** The headings that tell it from other tables. */
-  readonly headings: readonly string[];
+  /** Sets of headings, any of which tells it from other tables. */
+  readonly signatures: readonly string[];
   readonly dateOrder?: DateOrder;
 }
 
 const DELIMITERS = [',', ';', '\t', '|'];
+const INDICATOR_HEADINGS = ['indicator', 'ioc', 'value', 'observable', 'ip', 'domain'];
 const MAX_TITLE_ROWS = 10;
 
 function indexFormat(index: ReportIndex): Format {
@@ -25,6 +26,7 @@ function indexFormat(index: ReportIndex): Format {
     recognises: ({ head }) => (isJson(head) ? hasKeys(head, index) : headerIn(head, index) !== undefined),
     async parse(file) {
       const rows = isJson(file.head) ? await jsonRows(file) : tableRows(await file.text(), index);
+      if (!rows.length) throw new UnreadableInput('The index has no rows');
       const order = rows.map((row) => provenOrder(row.get('date') ?? '')).find(Boolean) ?? index.dateOrder;
       return [
         { source: index.source, name: 'index', mode: 'snapshot', rows: rows.map((row) => listingOf(row, order)) },
@@ -35,23 +37,28 @@ function indexFormat(index: ReportIndex): Format {
 
 export const aptNotesFormat = indexFormat({
   source: 'aptnotes',
-  headings: ['title', 'source', 'link', 'filename'],
+  signatures: ['title source link date', 'title source link filename', 'filename link sha1 year'],
   dateOrder: 'month first',
 });
-export const secAiLabFormat = indexFormat({ source: 'secai-lab', headings: ['date', 'filename', 'downloadurl'] });
+export const secAiLabFormat = indexFormat({
+  source: 'secai-lab',
+  signatures: ['date filename downloadurl', 'filename title downloadurl', 'date title downloadurl'],
+});
 
+/** Even below a stray line, so that the error is about JSON and its links are never taken for a list of indicators. */
 function isJson(head: string): boolean {
-  return /^\s*\[\s*\{/.test(head);
+  return /^ *\[\s*\{/m.test(head.slice(0, 500));
 }
 
-function hasKeys(head: string, { headings }: ReportIndex): boolean {
-  const keys = new Set(
-    head
-      .slice(0, 4000)
-      .match(/"[\w -]{1,20}"(?=\s*:)/g)
-      ?.map(nameKey),
-  );
-  return headings.every((heading) => keys.has(heading));
+function hasKeys(head: string, index: ReportIndex): boolean {
+  return areHeadingsOf(index, head.slice(0, 4000).match(/"[\w -]{1,20}"(?=\s*:)/g) ?? []);
+}
+
+function areHeadingsOf({ signatures }: ReportIndex, headings: readonly string[]): boolean {
+  const keys = new Set(headings.map(nameKey));
+  // A table of indicators may name the report that each came from.
+  if (INDICATOR_HEADINGS.some((key) => keys.has(key))) return false;
+  return signatures.some((signature) => signature.split(' ').every((key) => keys.has(key)));
 }
 
 async function jsonRows(file: InputFile): Promise<Row[]> {
@@ -67,13 +74,10 @@ async function jsonRows(file: InputFile): Promise<Row[]> {
 }
 
 /** Where the header begins, below any title rows, and what separates its cells. */
-function headerIn(text: string, { headings }: ReportIndex): { offset: number; delimiter: string } | undefined {
+function headerIn(text: string, index: ReportIndex): { offset: number; delimiter: string } | undefined {
   let offset = 0;
   for (const line of text.slice(0, 4000).split(/[\r\n]/, 2 * MAX_TITLE_ROWS)) {
-    const delimiter = DELIMITERS.find((candidate) => {
-      const keys = line.split(candidate).map(nameKey);
-      return headings.every((heading) => keys.includes(heading));
-    });
+    const delimiter = DELIMITERS.find((candidate) => areHeadingsOf(index, line.split(candidate)));
     if (delimiter) return { offset, delimiter };
     offset += line.length + 1;
   }
@@ -82,7 +86,8 @@ function headerIn(text: string, { headings }: ReportIndex): { offset: number; de
 
 function tableRows(text: string, index: ReportIndex): Row[] {
   const header = headerIn(text, index);
-  if (!header) throw new UnreadableInput(`No header row with the columns ${index.headings.join(', ')}`);
+  if (!header)
+    throw new UnreadableInput(`No header row with the columns ${index.signatures[0]?.replaceAll(' ', ', ')}`);
   const table = text.slice(header.offset).replace(/\r\n?/g, '\n');
   const { data, errors } = Papa.parse<string[]>(table, { delimiter: header.delimiter, skipEmptyLines: 'greedy' });
   const unclosed = errors.find(({ code }) => code === 'MissingQuotes');
@@ -121,7 +126,7 @@ function listingOf(row: Row, order: DateOrder | undefined): ParsedRow {
 /** A file's name as a title: `_ ` is where a colon stood, and ` _ ` a bar before the site's name. */
 function titleOfFile(name: string): string {
   const bare = name.replace(/\.pdf$/i, '').replace(/\([\w-]{0,12}\d\d\)$/, '');
-  const spaced = bare.includes(' ')
+  const spaced = /\s/.test(bare)
     ? bare.replace(/ _ [^_]{1,50}$/, '').replace(/(?<=\S)_ /g, ': ')
     : bare.replace(/(?<=[a-z])-|-(?=[a-z])/g, ' ');
   return spaced.replaceAll('_', ' ').trim();
