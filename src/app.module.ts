@@ -3,9 +3,12 @@ import { ScheduleModule } from '@nestjs/schedule';
 import { AssessmentsModule } from './assessments/index.js';
 import { AuthModule } from './auth/index.js';
 import { BillingModule } from './billing/index.js';
-import { AllowlistModule, ConsoleAccountsModule, ConsoleSourcesModule } from './console/index.js';
+import { AllowlistModule, ConsoleAccountsModule, ConsoleSourcesModule, ConsoleWebModule } from './console/index.js';
 import { EvidenceModule } from './evidence/index.js';
+import { HuntModule } from './hunt/index.js';
 import { IntelModule } from './intel/index.js';
+import { InvestigationsModule } from './investigations/index.js';
+import { IocFeedModule } from './ioc-feed/index.js';
 import { KnowledgeModule } from './knowledge/index.js';
 import { McpModule } from './mcp/index.js';
 import { OperationsModule } from './platform/index.js';
@@ -26,9 +29,13 @@ import { SourcesModule } from './sources/index.js';
     EvidenceModule,
     RelationshipsModule,
     AssessmentsModule,
+    HuntModule,
+    InvestigationsModule,
+    IocFeedModule,
     ConsoleAccountsModule,
     ConsoleSourcesModule,
     AllowlistModule,
+    ConsoleWebModule,
     McpModule,
   ],
 })
