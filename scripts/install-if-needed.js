@@ -5,6 +5,11 @@ const cwd = new URL('..', import.meta.url);
 
 // npm writes this file last, so an install that was cut short is done again.
 if (!existsSync(new URL('node_modules/.package-lock.json', cwd))) {
-  const { status } = spawnSync('npm ci --include=dev --no-audit --no-fund', { cwd, stdio: 'inherit', shell: true });
+  console.log('Installing dependencies...');
+  const { status } = spawnSync('npm ci --include=dev --no-audit --no-fund --prefer-offline --loglevel=error', {
+    cwd,
+    stdio: 'inherit',
+    shell: true,
+  });
   process.exit(status ?? 1);
 }

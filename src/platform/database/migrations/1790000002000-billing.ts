@@ -52,7 +52,9 @@ export class Billing1790000002000 implements MigrationInterface {
       -- "payers" is in id order; "payer_of" and "prices" give each debit's place in it and its credits.
       CREATE FUNCTION commit_debits(
         this_group uuid, at timestamptz, payers text[], payer_of integer[], prices integer[], debits json
-      ) RETURNS bigint[] LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan AS $$
+      ) RETURNS bigint[] LANGUAGE plpgsql
+      -- Its plans are made once, perhaps while the tables are so small that a scan looks cheaper than an index.
+      SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
       DECLARE
         balances bigint[];
         result bigint[];
