@@ -1,0 +1,135 @@
+import { Agent, get } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { FeedPage } from '../../src/ioc-feed/index.js';
+import { Bench } from '../bench.js';
+import type { Measurement, Scenario } from '../scenario.js';
+
+const FLOOR_MULTIPLE = 10;
+const LONGEST_STALL_MS = 250;
+const PUBLICATIONS = '/v2/admin/feed/publications';
+/** The first round warms the server up. */
+const ROUNDS = 3;
+
+const agent = new Agent({ keepAlive: true });
+
+/** Through node:http, since fetch takes longer to read a page than the server does to make it. */
+function pageOf(bench: Bench, query: string): Promise<FeedPage> {
+  const headers = { Authorization: `ApiKey ${bench.keys[0]}` };
+  return new Promise((resolve, reject) => {
+    get(`${bench.server.url}/v2/ioc-feed?${query}`, { agent, headers }, (response) => {
+      if (response.statusCode === 200) resolve(json(response) as Promise<FeedPage>);
+      else reject(new Error(`the feed gave ${response.resume().statusCode}`));
+    }).on('error', reject);
+  });
+}
+
+/** One client reads and parses page after page. The slower of its first and last fifth counts. */
+async function measureChain(bench: Bench, firstQuery: string, floor = bench.floor): Promise<Measurement> {
+  let pages: { records: number; ms: number }[] = [];
+  for (let round = 0; round < ROUNDS && pages.length < 500; round++) {
+    pages = [];
+    for (let query = firstQuery; query; ) {
+      const startedAt = performance.now();
+      const { records, has_more, next_cursor } = await pageOf(bench, query);
+      pages.push({ records: records.length, ms: performance.now() - startedAt });
+      query = has_more ? `cursor=${next_cursor}` : '';
+    }
+  }
+  const sum = (some: typeof pages, field: 'records' | 'ms'): number => some.reduce((all, page) => all + page[field], 0);
+  const share = (some: typeof pages): number => (1000 * sum(some, 'records')) / sum(some, 'ms') / floor;
+  const fifth = Math.ceil(pages.length / 5);
+  const [first, last] = [share(pages.slice(0, fifth)), share(pages.slice(-fifth))];
+  return {
+    result: `${(share(pages) * floor).toFixed(0)} records a second of ${sum(pages, 'records')}; first pages ${first.toFixed(1)}, last ${last.toFixed(1)} of the floor`,
+    target: String(FLOOR_MULTIPLE),
+    met: Math.min(first, last) >= FLOOR_MULTIPLE,
+  };
+}
+
+/** Puts corpus/current's ThreatFox export in the feed too, and rates IPsum, so that bounds have something to select. */
+async function prepare(bench: Bench, confidence = 70): Promise<void> {
+  const paths = ['ipsum', 'threatfox', 'misp-events/tweetfeed-feed.zip'];
+  const flags = ['--in-feed', '--confidence', String(confidence)];
+  await succeed(bench, ['import', ...flags, ...paths.map((path) => bench.sharedPath(`corpus/current/${path}`))]);
+}
+
+async function succeed(bench: Bench, args: string[]): Promise<void> {
+  const { status, stderr } = await bench.tis(args);
+  if (status !== 0 && status !== 2) throw new Error(`tis ${args[0]} failed: ${stderr}`);
+}
+
+/** The server publishes while a client keeps asking it for something that needs the database. */
+async function watchPublication(bench: Bench): Promise<{ seconds: number; written: number; longestMs: number }> {
+  const probe = { path: '/v2/ioc-assessments', body: { query: '198.51.100.7' } };
+  // The server first loads what was just imported.
+  await sleep(3000);
+  await bench.json(probe);
+  const startedAt = performance.now();
+  let seconds = 0;
+  let longestMs = 0;
+  const publishing = bench.admin(PUBLICATIONS, {}).finally(() => (seconds = (performance.now() - startedAt) / 1000));
+  const probing = async (): Promise<void> => {
+    for (; seconds === 0; await sleep(20)) {
+      const askedAt = performance.now();
+      await bench.json(probe);
+      longestMs = Math.max(longestMs, performance.now() - askedAt);
+    }
+  };
+  const [{ added, changed, removed }] = await Promise.all([publishing, probing()]);
+  return { seconds, longestMs, written: +added + +changed + +removed };
+}
+
+/** A service of its own publishes corpus/current, and then corpus/large on top of it. */
+function measureLarge(bench: Bench): Promise<Measurement> {
+  return bench.withEmptyDatabase(async (env) => {
+    const large = new Bench({ ...bench.options, import: false, profile: undefined });
+    Object.assign(large.env, env);
+    try {
+      await large.start();
+      await succeed(large, ['import', large.sharedPath('corpus/current')]);
+      const usual = await watchPublication(large);
+      await succeed(large, ['import', '--in-feed', large.sharedPath('corpus/large')]);
+      const tenfold = await watchPublication(large);
+      const unchanged = await watchPublication(large);
+      const pages = await measureChain(large, 'limit=1000', bench.floor);
+
+      const share = tenfold.written / tenfold.seconds / (usual.written / usual.seconds);
+      const longestMs = Math.max(usual.longestMs, tenfold.longestMs, unchanged.longestMs);
+      const megabytes = large.server.peakMegabytes;
+      const times = [usual, tenfold, unchanged].map(({ written, seconds }) => `${written} in ${seconds.toFixed(1)} s`);
+      return {
+        result: `wrote ${times.join(', ')}; longest request ${longestMs.toFixed(0)} ms; ${megabytes.toFixed(0)} MB; ${pages.result}`,
+        target: `0.8 of the first rate, ${LONGEST_STALL_MS} ms, 600 MB, ${pages.target}`,
+        met: share >= 0.8 && longestMs <= LONGEST_STALL_MS && megabytes < 600 && pages.met,
+      };
+    } finally {
+      await large.stop();
+    }
+  });
+}
+
+async function publishAt(bench: Bench, confidence: number): Promise<void> {
+  await prepare(bench, confidence);
+  await bench.admin(PUBLICATIONS, {});
+}
+
+export const scenarios: Scenario[] = [
+  ...Object.entries({ 'feed snapshot': 'limit=1000', 'feed snapshot with bounds': 'min_confidence=65' }).map(
+    ([name, query]): Scenario => ({
+      name,
+      measure: (bench) => publishAt(bench, 70).then(() => measureChain(bench, query)),
+    }),
+  ),
+  {
+    name: 'feed changes with bounds',
+    async measure(bench) {
+      await publishAt(bench, 70);
+      let page = await pageOf(bench, 'min_confidence=65');
+      while (page.has_more) page = await pageOf(bench, `cursor=${page.next_cursor}`);
+      await publishAt(bench, 80);
+      return measureChain(bench, `cursor=${page.next_cursor}`);
+    },
+  },
+  { name: 'feed publication with corpus/large', measure: measureLarge },
+];
