@@ -29,7 +29,7 @@ async function measureChain(bench: Bench, firstQuery: string, floor = bench.floo
   let pages: { records: number; ms: number }[] = [];
   for (let round = 0; round < ROUNDS && pages.length < 500; round++) {
     pages = [];
-    for (let query = firstQuery; query; ) {
+    for (let query = firstQuery; query;) {
       const startedAt = performance.now();
       const { records, has_more, next_cursor } = await pageOf(bench, query);
       pages.push({ records: records.length, ms: performance.now() - startedAt });

@@ -31,7 +31,7 @@ export function upsertMaker(
 }
 
 /** Any difference is published, except that merely being listed again waits a week: consumers pay for each upsert. */
-export function isWorthPublishing(held: Upsert, next: Upsert): boolean {
+function isWorthPublishing(held: Upsert, next: Upsert): boolean {
   if (held.value !== next.value || held.confidence !== next.confidence || held.last_seen !== next.last_seen)
     return true;
   if (next.freshness_basis === 'last_feed_occurrence' && next.freshness_at > held.freshness_at) {
@@ -54,12 +54,12 @@ export async function* changesBetween(
     while (!before.needsRefill && !after.needsRefill) {
       const [held, next] = [before.first, after.first];
       if (held && (!next || held.id < next.id)) {
-        changes.push({ id: held.id, upsert: undefined, wasHeld: true });
+        changes.push({ id: held.id, upsert: undefined, held });
         before.shift();
       } else if (next) {
-        const wasHeld = held?.id === next.id;
-        if (!wasHeld || isWorthPublishing(held, next)) changes.push({ id: next.id, upsert: next, wasHeld });
-        if (wasHeld) before.shift();
+        const same = held?.id === next.id ? held : undefined;
+        if (!same || isWorthPublishing(same, next)) changes.push({ id: next.id, upsert: next, held: same });
+        if (same) before.shift();
         after.shift();
       }
     }

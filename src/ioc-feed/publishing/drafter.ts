@@ -34,7 +34,7 @@ export class Drafter implements OnModuleDestroy {
     const counts = { added: 0, changed: 0, removed: 0 };
     for await (const changes of changesBetween(this.held(lastNumber), this.eligible(knowledge, cutoff))) {
       await this.drafts.write(lastNumber + 1, changes, lease);
-      for (const { upsert, wasHeld } of changes) counts[!upsert ? 'removed' : wasHeld ? 'changed' : 'added']++;
+      for (const { upsert, held } of changes) counts[!upsert ? 'removed' : held ? 'changed' : 'added']++;
     }
     return {
       number: lastNumber + 1,

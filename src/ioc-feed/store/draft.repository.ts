@@ -1,13 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { Database, type Lease } from '../../platform/index.js';
 import type { Upsert } from '../feed.dto.js';
+import { queryAlongIndexes } from './along-indexes.js';
 
 export interface Change {
   readonly id: string;
   /** Undefined for a removal. */
   readonly upsert: Upsert | undefined;
-  /** The last publication holds the indicator. */
-  readonly wasHeld: boolean;
+  /** What the last publication holds; undefined for an addition. */
+  readonly held: Upsert | undefined;
 }
 
 const ROWS_A_STATEMENT = 2000;
@@ -19,25 +20,27 @@ export class DraftRepository {
 
   /** The changes are in id order. */
   async write(publication: number, changes: readonly Change[], lease: Lease): Promise<void> {
-    const superseded = changes.filter(({ wasHeld }) => wasHeld).map(({ id }) => id);
+    const superseded = changes.filter(({ held }) => held).map(({ id }) => id);
     if (superseded.length > 0) {
-      // The range keeps the planner on the index whatever its statistics.
-      await this.database.query(
+      await queryAlongIndexes(
+        this.database,
         `UPDATE feed_records SET superseded_in = $1
-         WHERE id = ANY($2) AND id BETWEEN $3 AND $4 AND superseded_in IS NULL AND (SELECT renew_lease($5))`,
-        [publication, superseded, superseded[0], superseded.at(-1), lease.holder],
+         WHERE id = ANY($2) AND superseded_in IS NULL AND (SELECT renew_lease($3))`,
+        [publication, superseded, lease.holder],
       );
     }
     // JSON holds no bare line break, so lines carry it without the cost of an array's quoting.
     await this.database.query(
-      `INSERT INTO feed_records (publication, superseded_in, id, confidence, upsert_json)
-       SELECT $1::int, CASE WHEN json IS NULL THEN $1::int END, id, confidence, json
-       FROM unnest($2::text[], $3::float8[], string_to_array($4, E'\\n', '')) AS change (id, confidence, json)
-       WHERE (SELECT renew_lease($5))`,
+      `INSERT INTO feed_records (publication, superseded_in, id, confidence, previous_confidence, upsert_json)
+       SELECT $1::int, CASE WHEN json IS NULL THEN $1::int END, id, confidence, previous, json
+       FROM unnest($2::text[], $3::float8[], $4::float8[], string_to_array($5, E'\\n', ''))
+         AS change (id, confidence, previous, json)
+       WHERE (SELECT renew_lease($6))`,
       [
         publication,
         changes.map(({ id }) => id),
         changes.map(({ upsert }) => upsert?.confidence),
+        changes.map(({ held }) => held?.confidence),
         changes.map(({ upsert }) => (upsert ? JSON.stringify(upsert) : '')).join('\n'),
         lease.holder,
       ],
@@ -64,7 +67,8 @@ export class DraftRepository {
   ): Promise<void> {
     let done: unknown[];
     do {
-      done = await this.database.query(
+      done = await queryAlongIndexes(
+        this.database,
         `${action} WHERE (SELECT renew_lease($2)) AND ctid = ANY(ARRAY(
            SELECT ctid FROM feed_records WHERE ${column} ${comparison} $1 ORDER BY ${column} LIMIT ${ROWS_A_STATEMENT}))
          RETURNING 1`,

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../platform/index.js';
+import { queryAlongIndexes } from './along-indexes.js';
 
 /** Confidences from `min` up to but not including `max`; null includes 100. */
 export interface Bounds {
@@ -63,16 +64,18 @@ export class FeedRecordRepository {
   /** What turns the snapshot of one publication into that of a later one: at most one entry for an indicator. */
   changes(base: number, target: number, reading: Reading): Promise<Entry[]> {
     const { bounds } = reading;
+    const departs = bounds
+      ? `${isBetween('r.previous_confidence', bounds)} AND (${selectedBy(bounds, 'r')}) IS NOT TRUE`
+      : 'r.upsert_json IS NULL';
     return this.scan(reading, {
       order: ['publication', 'id'],
       start: { publication: base + 1, id: '' },
       within: `publication <= ${target}`,
       isUpsert: `${heldAt(target, 'r')} AND ${selectedBy(bounds, 'r')}`,
-      // The consumer holds the indicator, and this is the last word on it.
-      isRemoval: `(
-        SELECT bool_or(${heldAt(base, 'other')} AND ${selectedBy(bounds, 'other')})
-           AND NOT bool_or(other.publication > r.publication AND other.publication <= ${target})
-        FROM feed_records other WHERE other.id = r.id)`,
+      // The consumer holds the indicator, and it leaves here for the last time.
+      isRemoval: `${departs} AND (
+        SELECT bool_or(${heldAt(base, 'other')}) AND NOT bool_or(other.publication BETWEEN r.publication AND ${target})
+        FROM feed_records other WHERE other.id = r.id AND ${selectedBy(bounds, 'other')})`,
     });
   }
 
@@ -93,7 +96,7 @@ export class FeedRecordRepository {
 
     const entries: Entry[] = [];
     for (let position = after ?? scan.start; entries.length < count;) {
-      const rows = await this.database.query<Entry & { ends_on_entry: boolean | null }>(sql, [
+      const rows = await queryAlongIndexes<Entry & { ends_on_entry: boolean | null }>(this.database, sql, [
         count - entries.length,
         ...scan.order.map((column) => position[column]),
       ]);
@@ -112,7 +115,11 @@ function heldAt(publication: number, row: string): string {
 }
 
 function selectedBy(bounds: Bounds | null, row: string): string {
-  return bounds ? `${row}.confidence >= '${bounds.min}' AND ${row}.confidence < ${upperBoundOf(bounds)}` : 'true';
+  return bounds ? isBetween(`${row}.confidence`, bounds) : `${row}.upsert_json IS NOT NULL`;
+}
+
+function isBetween(column: string, bounds: Bounds): string {
+  return `${column} >= '${bounds.min}' AND ${column} < ${upperBoundOf(bounds)}`;
 }
 
 function upperBoundOf({ max }: Bounds): string {
