@@ -1,16 +1,20 @@
-import { AssessmentOptions, AssessmentReply } from '../assessments/index.js';
+import { AssessmentOptions, AssessmentReply, EnvironmentContext } from '../assessments/index.js';
 import type { TypeName } from '../domain/index.js';
 import { EvidenceReply } from '../evidence/index.js';
-import { HuntEnvironment, HuntReply } from '../hunt/index.js';
+import { HuntReply } from '../hunt/index.js';
 import { ListMetadata } from '../knowledge/index.js';
 import { AgentRequest, Integer, List, Nested, Reply, Text } from '../platform/index.js';
 import { RelationshipsReply } from '../relationships/index.js';
 import { ExpectedTypes, Query, Resolution } from '../resolution/index.js';
 
+export class InvestigatedEnvironment extends EnvironmentContext {
+  @List(Text({ max: 128 }), { description: 'Limits the detections of the hunt pivots.' }) platforms?: string[];
+}
+
 export class InvestigationRequest extends AgentRequest {
   @Query({ required: true }) query!: string;
   @ExpectedTypes() expected_types?: TypeName[];
-  @Nested(HuntEnvironment) environment_context?: HuntEnvironment;
+  @Nested(InvestigatedEnvironment) environment_context?: InvestigatedEnvironment;
   @Nested(AssessmentOptions, { default: {} }) options!: AssessmentOptions;
 }
 

@@ -16,7 +16,7 @@ export const idsOf = (items: any[]) => items.map((item) => item.canonical_id);
 
 /** A reply without what may differ between two installations that know the same. */
 export function comparable(reply: unknown) {
-  const varying = ['trace_id', 'request_id', 'timestamp', 'next_cursor', 'knowledge_version'];
+  const varying = ['trace_id', 'request_id', 'timestamp', 'generated_at', 'next_cursor', 'knowledge_version'];
   return JSON.parse(JSON.stringify(reply, (key, value) => (varying.includes(key) ? undefined : value)));
 }
 

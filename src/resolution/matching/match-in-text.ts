@@ -1,11 +1,9 @@
-import { type EntityType, type Identity, isOrdinaryWord, toScore } from '../../domain/index.js';
-import { extractorOf, type Knowledge, type Mention } from '../../knowledge/index.js';
+import { type EntityType, isOrdinaryWord, toScore } from '../../domain/index.js';
+import { extractorOf, isSetting, type Knowledge, type Mention } from '../../knowledge/index.js';
 import { ambiguousAmong, resolvedAmong } from './holdings.js';
 import type { Match, Outcome } from './match.js';
 
 const IN_TEXT_SHARE = 0.85;
-
-const isPlace = ({ type }: Identity): boolean => type === 'sector' || type === 'country';
 
 /** The entity that a phrase is about, if it names exactly one. */
 export function matchInText(
@@ -14,7 +12,7 @@ export function matchInText(
   types: ReadonlySet<EntityType> | undefined,
 ): Outcome | undefined {
   const mentions = extractorOf({ knowledge }).extract(query, { types, casual: true });
-  const threats = mentions.filter(({ entities }) => !entities.some(isPlace));
+  const threats = mentions.filter(({ entities }) => !entities.some(({ type }) => isSetting(type)));
   // A sector or a country is the subject only of a phrase that names nothing else, known or not.
   const subjects = threats.length > 0 || !saysOnly(mentions, query) ? threats : mentions;
   if (subjects.length === 0) return undefined;
