@@ -4,6 +4,8 @@ import type * as Auth from '../../../src/auth/index.js';
 import type * as Keys from '../../../src/auth/keys/api-key.dto.js';
 import type * as Billing from '../../../src/billing/billing.dto.js';
 import type * as Allowlist from '../../../src/console/allowlist/allowlist.dto.js';
+import type * as Sources from '../../../src/console/sources/source.dto.js';
+import type { InvestigationReply } from '../../../src/investigations/investigation.dto.js';
 import type { EvidenceItem } from '../../../src/evidence/evidence.dto.js';
 import type { Role } from '../../../src/platform/index.js';
 import type { RelationshipItem } from '../../../src/relationships/relationships.dto.js';
@@ -11,8 +13,8 @@ import type { RelationshipItem } from '../../../src/relationships/relationships.
 export type { Session } from '../../../src/auth/index.js';
 export type { Departure } from '../../../src/console/oidc/oidc-sign-in.js';
 export type { Candidate, Resolution, Subject } from '../../../src/resolution/resolution.dto.js';
-export type { ImportReport } from '../../../src/sources/index.js';
-import type { Resolution } from '../../../src/resolution/resolution.dto.js';
+export type { Pivot } from '../../../src/hunt/hunt.dto.js';
+export type { Publication } from '../../../src/ioc-feed/publication.js';
 
 /** A value once it has been through JSON. */
 type Json<Value> = Value extends Date
@@ -31,6 +33,10 @@ export type LedgerEntry = Json<Billing.LedgerEntry>;
 export type RunStep = Json<Billing.RunStep>;
 export type RunSummary = Json<Billing.RunSummary>;
 export type AllowlistItem = Json<Allowlist.AllowlistItem>;
+export type Source = Json<Sources.SourceStatus>;
+export type SourceList = Json<Sources.SourceList>;
+export type ImportReport = Json<Sources.UploadReport>;
+export type Investigation = Json<InvestigationReply>;
 export type Assessment = Json<AssessmentReply>;
 export type Evidence = Json<EvidenceItem>;
 export type Relationship = Json<RelationshipItem>;
@@ -39,55 +45,4 @@ export interface Profile {
   email: string;
   role: Role;
   account: Account;
-}
-export interface Publication {
-  number: number;
-  cutoff: string;
-  published_at: string;
-  knowledge_version: number;
-  indicators: number;
-  added: number;
-  changed: number;
-  removed: number;
-}
-export interface Source {
-  name: string;
-  kind: string;
-  url: string | null;
-  enabled: boolean;
-  mode: string | null;
-  interval: number | null;
-  trust: string;
-  confidence: number | null;
-  in_feed: boolean;
-  max_tlp: string;
-  has_credentials: boolean;
-  publisher: string;
-  licence: string;
-  status: 'empty' | 'syncing' | 'ok' | 'stale' | 'error';
-  counts: { records: number };
-  as_of: string | null;
-  next_sync_at: string | null;
-  last_success_at: string | null;
-  failures: number;
-  last_error: string | null;
-  warnings: string[];
-}
-export interface Pivot {
-  pivot_type: string;
-  priority: 'low' | 'medium' | 'high' | 'critical';
-  question: string;
-  why: string;
-  query_intent: string;
-  required_fields: string[];
-  time_window: string;
-  caveats: string[];
-}
-export interface Investigation {
-  resolution: Resolution;
-  assessment: Assessment | null;
-  evidence: { items: Evidence[] } | null;
-  relationships: { items: Relationship[] } | null;
-  hunt_pivots: { recommended_pivots: Pivot[] } | null;
-  metadata: { knowledge_version: number; degraded_reasons: string[] };
 }

@@ -38,23 +38,18 @@ function Candidates({
   );
 }
 
-export function Answer({
-  stop: { label, resolution, investigation },
-  onFollow,
-}: {
-  stop: Stop;
-  onFollow: Follow;
-}): VNode {
+export function Answer({ stop: { label, investigation }, onFollow }: { stop: Stop; onFollow: Follow }): VNode {
+  const { resolution } = investigation;
   const { status, candidates, canonical_id: id, entity_type: type, canonical_name: name } = resolution;
   const asked = `“${shorten(defangText(label), 80)}”`;
-  const gaps = investigation?.metadata.degraded_reasons ?? [];
+  const gaps = investigation.metadata.degraded_reasons;
   const warning = gaps.length > 0 && (
     <Warning>This answer may be incomplete: {gaps.map((gap) => gap.replace('_', ' ')).join('; ')}.</Warning>
   );
 
   if (status === 'ambiguous')
     return <Candidates title={`${asked} is ambiguous`} candidates={candidates} onFollow={onFollow} />;
-  if (!investigation?.assessment || !type || !name) {
+  if (!investigation.assessment || !type || !name) {
     return (
       <>
         {warning}

@@ -17,6 +17,9 @@ function Method({ pivot }: { pivot: Pivot }): VNode {
     'Look for': [pivot.query_intent],
     Fields: [pivot.required_fields.join(', ')],
     Window: [pivot.time_window],
+    Detections: pivot.detections.map(
+      ({ type, name, author }) => `${inWords(type)}: ${name}${author ? `, by ${author}` : ''}`,
+    ),
     Caveats: pivot.caveats,
   };
   return (

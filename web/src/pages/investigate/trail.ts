@@ -1,16 +1,15 @@
-import { ApiFailure, post, randomId, token } from '../../api/client.js';
+import { post, randomId, token } from '../../api/client.js';
 import { refreshProfile } from '../../api/session.js';
-import type { Investigation, Resolution, Subject } from '../../api/types.js';
+import type { Investigation, Subject } from '../../api/types.js';
 import { Store } from '../../store.js';
-import { displayName } from '../../text/defang.js';
+import { displayName, isIndicator } from '../../text/defang.js';
 import { shorten } from '../../text/format.js';
 
-/** One question and its answer. There is no investigation where the question named nothing, or several things. */
+/** One question and its answer. */
 export interface Stop {
   stepId: string;
   label: string;
-  resolution: Resolution;
-  investigation?: Investigation;
+  investigation: Investigation;
 }
 
 /** The way from a typed question to the entity on screen, which is one run. Going back along it costs nothing. */
@@ -26,19 +25,9 @@ export interface Trail {
 export const trail = new Store<Trail | undefined>(undefined);
 token.subscribe(() => trail.set(undefined));
 
-async function ask(request: object): Promise<Pick<Stop, 'resolution' | 'investigation'>> {
-  try {
-    const investigation = await post<Investigation>('/v2/console/investigations', request);
-    return { resolution: investigation.resolution, investigation };
-  } catch (error) {
-    if (!(error instanceof ApiFailure && error.envelope.resolution)) throw error;
-    return { resolution: error.envelope.resolution as Resolution };
-  }
-}
-
 async function extend({ runId, stops, shown, stepsTaken }: Trail, label: string, question: object): Promise<void> {
   const [stepId, asker] = [String(stepsTaken + 1), token.value];
-  const answer = await ask({
+  const investigation = await post<Investigation>('/v2/console/investigations', {
     ...question,
     agent_context: {
       objective: `Investigate ${shorten(label, 200)}`,
@@ -50,8 +39,8 @@ async function extend({ runId, stops, shown, stepsTaken }: Trail, label: string,
     },
   });
   if (asker !== token.value) return;
-  const { entity_type: type, canonical_name: name } = answer.resolution;
-  const stop = { stepId, label: type && name ? displayName(type, name) : label, ...answer };
+  const { entity_type: type, canonical_name: name } = investigation.resolution;
+  const stop = { stepId, label: type && name ? displayName(type, name) : label, investigation };
   trail.set({ runId, stops: [...stops.slice(0, shown + 1), stop], shown: shown + 1, stepsTaken: stepsTaken + 1 });
   refreshProfile();
 }
@@ -63,5 +52,7 @@ export function startTrail(query: string): Promise<void> {
 export type Target = Omit<Subject, 'entity_type'> & { entity_type: string };
 
 export function follow(from: Trail, { canonical_id, canonical_name, entity_type }: Target): Promise<void> {
-  return extend(from, canonical_name, { subject: { canonical_id, canonical_name, entity_type } });
+  // The id of a URL or an email address is a digest, which leads nowhere if no source holds the value.
+  const query = isIndicator(entity_type) ? canonical_name : canonical_id;
+  return extend(from, canonical_name, { query, expected_types: [entity_type] });
 }

@@ -44,7 +44,10 @@ export function Verdict({ name, type, resolution, assessment }: VerdictProps): V
   const { priority, signals, confidence, metadata } = assessment;
   const { disposition, known_exploited } = signals as Findings;
   const match = resolution.candidates.find(({ canonical_id }) => canonical_id === resolution.canonical_id);
-  const indirect = match && ['alias', 'external_id', 'in_text', 'fuzzy'].includes(match.match_type);
+  const indirect =
+    match &&
+    match.matched_on !== match.canonical_id &&
+    ['alias', 'external_id', 'in_text', 'fuzzy'].includes(match.match_type);
   const tone = URGENCY_TONES[priority.decision_urgency];
   return (
     <section class={`card verdict ${tone}`} aria-label="Verdict">

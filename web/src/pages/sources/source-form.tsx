@@ -1,18 +1,23 @@
 import type { VNode } from 'preact';
+import { TLP_LEVELS } from '../../../../src/domain/tlp.js';
 import type { Source } from '../../api/types.js';
 import { Check, type Entries, Field, Select } from '../../ui/form.js';
 
-const MINUTE = 60;
+const UNITS = Object.entries({ d: 86_400, h: 3600, m: 60 });
+
+function formatInterval(seconds: number): string {
+  const [unit, length] = UNITS.find(([, length]) => seconds % length === 0) ?? ['s', 1];
+  return `${seconds / length}${unit}`;
+}
 
 /** What `SourceFields` holds, as the body of a request. Empty credentials leave the stored ones as they are. */
 export function readSource(entries: Entries): object {
-  const minutes = entries.number('interval');
   const [username, secret] = [entries.optional('username'), entries.optional('secret')];
   if (username && !secret) throw new Error('Give the password that goes with the user name.');
   const credentials = username ? { username, password: secret } : secret;
   return {
     url: entries.optional('url'),
-    interval: minutes === null ? undefined : minutes * MINUTE,
+    interval: entries.optional('interval'),
     credentials: entries.checked('forget') ? null : credentials,
     mode: entries.optional('mode'),
     trust: entries.text('trust'),
@@ -29,11 +34,10 @@ export function SourceFields({ of }: { of?: Source }): VNode {
       <Field label="URL" name="url" type="url" initial={of?.url} hint="Empty for a source that only takes uploads." />
       <div class="pairs">
         <Field
-          label="Minutes between syncs"
+          label="Sync every"
           name="interval"
-          type="number"
-          min={1}
-          initial={of?.interval && Math.ceil(of.interval / MINUTE)}
+          initial={of?.interval && formatInterval(of.interval)}
+          placeholder="30m, 6h or 1d"
         />
         <Select label="Mode" name="mode" values={['', 'snapshot', 'window', 'delta']} initial={of?.mode ?? ''} />
         <Field label="User name" name="username" />
@@ -63,7 +67,7 @@ export function SourceFields({ of }: { of?: Source }): VNode {
       <Select
         label="Highest TLP"
         name="max_tlp"
-        values={['clear', 'green', 'amber', 'amber+strict', 'red']}
+        values={TLP_LEVELS}
         initial={of?.max_tlp}
         hint="Every account can read what this admits."
       />

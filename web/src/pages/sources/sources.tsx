@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { path, post, send } from '../../api/client.js';
 import { useAction, useResource } from '../../api/hooks.js';
-import type { Source } from '../../api/types.js';
+import type { Source, SourceList } from '../../api/types.js';
 import { formatCount, formatDay, formatNumber, inWords } from '../../text/format.js';
 import { DialogButton, FormButton } from '../../ui/dialog.js';
 import { type Entries, Field, Select } from '../../ui/form.js';
@@ -22,6 +22,8 @@ const TONES: Record<Source['status'], Tone> = {
   error: 'danger',
   empty: 'neutral',
 };
+
+const recordsOf = ({ counts }: Source): number => counts.records ?? 0;
 
 function Status({ of: { status, last_error, warnings } }: { of: Source }): VNode {
   return (
@@ -44,7 +46,7 @@ function Totals({ sources }: { sources: Source[] }): VNode {
   return (
     <Figures
       values={{
-        Records: formatNumber(sources.reduce((sum, { counts }) => sum + counts.records, 0)),
+        Records: formatNumber(sources.reduce((sum, source) => sum + recordsOf(source), 0)),
         Fresh: sources.filter(({ status }) => status === 'ok').length,
         Stale: sources.filter(({ status }) => status === 'stale').length,
         Failing: sources.filter(({ status }) => status === 'error').length,
@@ -54,7 +56,7 @@ function Totals({ sources }: { sources: Source[] }): VNode {
 }
 
 export function SourcesPage(): VNode {
-  const list = useResource<{ sources: Source[]; kinds: string[] }>(SOURCES);
+  const list = useResource<SourceList>(SOURCES);
   const syncing = useAction();
   useEffect(() => {
     const timer = setTimeout(list.reload, POLL_MS);
@@ -105,8 +107,8 @@ export function SourcesPage(): VNode {
           onSubmit={() => change(send('DELETE', url), 'The source is deleted.')}
         >
           <p>
-            This withdraws its {formatCount(source.counts.records, 'record')} from every answer, and from the feed at
-            the next publication.
+            This withdraws its {formatCount(recordsOf(source), 'record')} from every answer, and from the feed at the
+            next publication.
           </p>
         </FormButton>
       </>
@@ -134,7 +136,7 @@ export function SourcesPage(): VNode {
       title: 'Next sync',
       cell: ({ url, next_sync_at }) => <When time={next_sync_at} otherwise={url ? 'Off' : 'Uploads'} />,
     },
-    { title: 'Records', kind: 'number', cell: ({ counts }) => formatNumber(counts.records) },
+    { title: 'Records', kind: 'number', cell: (source) => formatNumber(recordsOf(source)) },
     { title: 'Actions', kind: 'buttons', cell: buttons },
   ];
   return (
