@@ -1,20 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { ApiError, type Biller, type Call } from '../platform/index.js';
+import { type Biller, type Call, insufficientCredits } from '../platform/index.js';
 import { DebitRepository } from './debit.repository.js';
 import { GroupCommitter } from './group-committer.js';
-
-function insufficientCredits(requested: number, available: number): ApiError {
-  return new ApiError(
-    'insufficient_credits',
-    `The request costs ${requested} and the account has ${available} credits.`,
-    {
-      requested_credits: requested,
-      available_credits: available,
-      reason: 'credit_exhausted',
-    },
-  );
-}
 
 @Injectable()
 export class CreditBiller implements Biller {

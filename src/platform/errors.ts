@@ -63,3 +63,15 @@ export function invalidField(loc: Location, msg: string, type = 'value_error'): 
 export function rateLimited(message: string, retryAfterMs: number): ApiError {
   return new ApiError('rate_limited', message, { retry_after_seconds: Math.max(1, Math.ceil(retryAfterMs / 1000)) });
 }
+
+export function insufficientCredits(requested: number, available: number): ApiError {
+  return new ApiError(
+    'insufficient_credits',
+    `The request costs ${requested} and the account has ${available} credits.`,
+    {
+      requested_credits: requested,
+      available_credits: available,
+      reason: 'credit_exhausted',
+    },
+  );
+}

@@ -1,8 +1,16 @@
 import { STATUS_CODES } from 'node:http';
 import { describeField } from '../dto/json-schema.js';
 import { describeObject, type DtoClass, exampleOf, type JsonSchema, planOf } from '../dto/index.js';
-import { ERROR_STATUS } from '../errors.js';
-import { AGENT_HEADERS, AgentContext, type BoundOperation, ErrorEnvelope } from '../operations/index.js';
+import { ERROR_STATUS, insufficientCredits, invalidField, rateLimited } from '../errors.js';
+import {
+  AGENT_HEADERS,
+  AgentContext,
+  type BoundOperation,
+  Call,
+  envelopeOf,
+  ErrorEnvelope,
+  invalidCredentials,
+} from '../operations/index.js';
 import { SERVICE_VERSION } from '../version.js';
 
 const SECURITY_SCHEMES = {
@@ -15,6 +23,13 @@ const CREDIT_HEADERS = {
   'X-Credits-Charged': { schema: { type: 'integer' } },
   'X-Credits-Remaining': { schema: { type: 'integer' } },
 };
+
+const EXAMPLE_REFUSALS = [
+  invalidCredentials(),
+  insufficientCredits(8, 3),
+  invalidField(['body', 'query'], 'Field required', 'missing'),
+  rateLimited('The credential is limited to 6000 requests a minute.', 12_000),
+];
 
 /** The named schemas of a document. */
 class Components {
@@ -69,6 +84,7 @@ export function describeApi(operations: BoundOperation[]): object {
       license: { name: 'MIT', identifier: 'MIT' },
     },
     servers: [{ url: '/' }],
+    tags: ['Intelligence', 'Service', 'Console', 'Administration'].map((name) => ({ name })),
     paths,
     components: { securitySchemes: SECURITY_SCHEMES, schemas: components.schemas },
   };
@@ -88,7 +104,7 @@ function describe(operation: BoundOperation, reply: DtoClass, components: Compon
         .flatMap(([error, of]) => (of === code ? `\`${error}\`` : []))
         .join(', '),
       headers: { ...REQUEST_ID_HEADER, ...(code === 429 && { 'Retry-After': { schema: { type: 'integer' } } }) },
-      content: components.json(ErrorEnvelope),
+      content: components.json(ErrorEnvelope, exampleRefusal(code)),
     },
   ]);
   return {
@@ -119,6 +135,11 @@ function requestBodyOf({ inputs: { body }, upload }: BoundOperation, components:
       content: components.json(body, exampleOf(body)),
     }
   );
+}
+
+function exampleRefusal(status: number): ErrorEnvelope | undefined {
+  const refusal = EXAMPLE_REFUSALS.find((example) => example.status === status);
+  return refusal && envelopeOf(refusal, new Call('b1946ac9-2a7c-4e1f-8f53-0c6d1e7a9b24'));
 }
 
 /** The scopes and the price, in words. */
