@@ -1,4 +1,3 @@
-import fc from 'fast-check';
 import { type BoundOperation, exampleOf, OperationRegistry, planOf, SCOPES } from '../../src/platform/index.js';
 import { StarterSet } from '../../src/sources/index.js';
 import {
@@ -9,6 +8,7 @@ import {
   type TestAccount,
   type TestService,
 } from '../support/index.js';
+import { drawText, drawValue, spoiledCopies } from './odd-requests.js';
 
 let service: TestService;
 let operations: BoundOperation[];
@@ -108,78 +108,37 @@ it('has an example that is valid, and charges its declared price for it', async 
 });
 
 describe('generated bad requests', () => {
-  const odd = fc.oneof(
-    fc.constantFrom(
-      '',
-      ' ',
-      '\0',
-      'a\0b',
-      '\ud800',
-      '__proto__',
-      'constructor',
-      'toString',
-      '%',
-      "'; --",
-      '\\',
-      '(((',
-      'a'.repeat(1024),
-    ),
-    fc.constantFrom(
-      'actor--',
-      'cve--\0',
-      'ip--1',
-      'url--x',
-      'report--x',
-      'hash--',
-      '--',
-      '0000-01-01',
-      '9999-12-31T23:59:59-23:00',
-    ),
-    fc.constantFrom(0, -1, 1.5, 2 ** 31, 2 ** 53, -1e308, true, null, [], {}, [null], [[]], [''], ['\0'], [{}]),
-    fc.constant(JSON.parse('{"__proto__":{"polluted":true},"constructor":{"prototype":{"polluted":true}}}')),
-    fc.constant(JSON.parse('['.repeat(40) + ']'.repeat(40))),
-    fc.string({ unit: 'binary', maxLength: 12 }),
-    fc.jsonValue({ maxDepth: 2 }),
-  );
-  const values = fc.sample(odd, { seed: 1, numRuns: 997 });
-  let drawn = 0;
-  const draw = () => values[drawn++ % values.length];
-
-  /** The class's example, with an odd value in one field, for each field at every depth. */
-  function* spoiled(dto: any): Generator<object> {
-    const example = exampleOf(dto);
-    for (const { name, shape } of planOf(dto).fields) {
-      for (let count = 0; count < 3; count++) yield { ...example, [name]: draw() };
-      if (!shape.dto || name === 'agent_context') continue;
-      for (const inner of spoiled(shape.dto)) yield { ...example, [name]: inner };
+  function oddRequests(operation: BoundOperation): { body?: unknown; path?: string }[] {
+    const { body, query, path } = operation.inputs;
+    const example = body && exampleOf(body);
+    const { requestBody } = service.api.operationAt(operation.method, pathOf(operation));
+    const bodies = body
+      ? spoiledCopies(requestBody.content['application/json'].schema, service.api.document.components.schemas)
+      : [];
+    const paths = Array.from({ length: path ? 12 : 0 }, () => pathOf(operation, `${drawText()}\0`));
+    for (const { name } of query ? planOf(query).fields : []) {
+      for (const value of [drawText(), drawText(), JSON.stringify(drawValue()), 1e30])
+        paths.push(`${pathOf(operation)}?${name}=${encode(value)}`);
     }
-    if (Array.isArray(example.items)) yield { ...example, items: Array.from({ length: 50 }, draw) };
+    return [{}, ...bodies.map((sent) => ({ body: sent })), ...paths.map((url) => ({ body: example, path: url }))];
   }
 
   it('never give a 500 or a charge without an answer', async () => {
-    for (const operation of operations.filter(
-      ({ inputs, reply }) => reply && (inputs.body || inputs.query || inputs.path),
-    )) {
+    for (const operation of operations.filter(({ inputs, reply }) => reply && Object.keys(inputs).length > 0)) {
       const client = operation.schemes.includes('apiKey') ? service.client : service.operator;
-      const { body, query, path } = operation.inputs;
-      const example = body && exampleOf(body);
-      const requests: [unknown, string?][] = body
-        ? [[undefined], ['null'], ...[...spoiled(body)].map((sent) => [sent] as [object])]
-        : [];
-      for (let count = 0; path && count < 12; count++)
-        requests.push([example, pathOf(operation, `x${JSON.stringify(draw()).slice(0, 300)}\0`)]);
-      for (const { name } of query ? planOf(query).fields : []) {
-        for (let count = 0; count < 4; count++)
-          requests.push([
-            example,
-            `${pathOf(operation)}?${name}=${encode(JSON.stringify(draw()).replaceAll('"', ''))}`,
-          ]);
-      }
-      const before = await service.account.balance();
-      // The client fails on a status or a body that the operation doesn't declare, and none declares a 500.
-      const replies = await Promise.all(requests.map(([sent, url]) => use(client, operation, sent, url)));
-      expect(replies.filter(({ status, charged }) => status !== 200 && charged > 0)).toEqual([]);
-      expect(await service.account.balance()).toBe(replies.reduce((left, { charged }) => left - charged, before));
+      const waiting = oddRequests(operation);
+      let balance = await service.account.balance();
+      const sendWaiting = async () => {
+        for (let request; (request = waiting.pop());) {
+          // The client fails on a status or a body that the operation doesn't declare, and none declares a 500.
+          const { status, charged } = await use(client, operation, request.body, request.path).catch((error) => {
+            throw new Error(`${error.message}\nSent: ${JSON.stringify(request).slice(0, 600)}`);
+          });
+          if (status === 200) balance -= charged;
+        }
+      };
+      await Promise.all(Array.from({ length: 8 }, sendWaiting));
+      expect([label(operation), await service.account.balance()]).toEqual([label(operation), balance]);
     }
     expect(({} as any).polluted).toBeUndefined();
   });
@@ -189,7 +148,7 @@ describe('generated bad requests', () => {
       const send = () =>
         service.client.post('/v2/entity-resolution', {
           query: 'APT29',
-          agent_context: { ...AGENT_CONTEXT, [name]: draw() },
+          agent_context: { ...AGENT_CONTEXT, [name]: drawValue() },
         });
       for (const { status } of await Promise.all(Array.from({ length: 15 }, send)))
         expect([200, 422]).toContain(status);
