@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { unescape } from 'node:querystring';
-import type { Observable } from '../../domain/index.js';
+import type { Observable, Tlp } from '../../domain/index.js';
 import type { RecordTable, SourceRecord } from '../store/record-table.js';
 import type { Label } from './labels.js';
 
@@ -28,7 +28,8 @@ export interface ListingDetails {
 }
 
 /** What a source says of one value. Times are ISO 8601 in UTC. */
-export interface Statement {
+export interface Statement extends Pick<SourceRecord, 'revision' | 'companion'> {
+  readonly tlp?: Tlp | undefined;
   readonly standing?: Standing | undefined;
   /** Points out of 100. */
   readonly confidence?: number | undefined;
@@ -74,6 +75,9 @@ export function listingRecord(observable: Observable, statement: Statement, key?
   return {
     table: LISTINGS,
     key: key ?? (port === undefined ? id : `${id} ${port}`),
+    tlp: statement.tlp,
+    revision: statement.revision,
+    companion: statement.companion,
     withdrawn: statement.standing === 'withdrawn',
     row: {
       indicator_id: id,

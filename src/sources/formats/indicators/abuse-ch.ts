@@ -51,6 +51,7 @@ export const threatFoxFormat = exportFormat({
     const statement = {
       confidence: confidenceOf(fields.confidence_level),
       seenAt,
+      revision: revisionAt(seenAt),
       labels: family.length > 0 ? family : tagLabels(tags),
       reference: id && /^\d+$/.test(id) ? `https://threatfox.abuse.ch/ioc/${id}/` : undefined,
       details: detailsOf({
@@ -63,7 +64,7 @@ export const threatFoxFormat = exportFormat({
       }),
     };
     const record = listingRecord(observable, statement, `${observable.id} ${id ?? observable.port ?? ''}`);
-    return [{ ...record, revision: revisionAt(seenAt) }];
+    return [record];
   },
 });
 
@@ -85,6 +86,7 @@ export const urlhausFormat = exportFormat({
     const seenAt = time(fields.last_online) ?? firstSeen;
     const record = listingRecord(observable, {
       seenAt,
+      revision: revisionAt(seenAt),
       labels: tagLabels(tags),
       reference: asWebAddress(fields.urlhaus_link),
       details: detailsOf({
@@ -95,7 +97,7 @@ export const urlhausFormat = exportFormat({
         reporter: remarkOf(fields.reporter),
       }),
     });
-    return [{ ...record, revision: revisionAt(seenAt) }];
+    return [record];
   },
 });
 
@@ -120,6 +122,8 @@ export const malwareBazaarFormat = exportFormat({
         // Different files can share a fuzzy hash, so it is nothing to block on.
         standing: hash.hashKind === 'ssdeep' ? ('context' as const) : undefined,
         seenAt,
+        revision: revisionAt(seenAt),
+        companion: hash !== sample,
         labels: familyLabels(fields.signature),
         reference: `https://bazaar.abuse.ch/sample/${sample.name}/`,
         details: detailsOf({
@@ -129,11 +133,7 @@ export const malwareBazaarFormat = exportFormat({
           same_file: otherHashes(hash, hashes),
         }),
       };
-      return {
-        ...listingRecord(hash, statement, `${sample.name} ${hash.hashKind}`),
-        revision: revisionAt(seenAt),
-        companion: hash !== sample,
-      };
+      return listingRecord(hash, statement, `${sample.name} ${hash.hashKind}`);
     });
   },
 });

@@ -59,6 +59,7 @@ export function tableRowRecords(
     labels: [...named.map((role) => label(role, cell(role))), ...tags.map((tag) => label('tag', tag))],
     reference: asWebAddress(cell('reference') ?? link),
     event,
+    tlp,
   };
   const facts = {
     threat_type: remarkOf(cell('threat')),
@@ -74,7 +75,7 @@ export function tableRowRecords(
     const key = [value.id, value.port, statement.seenAt ?? statement.listedAt, describesUrl ? 'host' : undefined]
       .filter(Boolean)
       .join(' ');
-    return { ...listingRecord(value, describesUrl ? { ...own, standing: 'context' } : own, key), tlp };
+    return listingRecord(value, describesUrl ? { ...own, standing: 'context' } : own, key);
   });
 }
 

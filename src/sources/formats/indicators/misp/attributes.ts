@@ -31,6 +31,7 @@ export interface Holder {
 }
 
 export function tagNamesOf(fields: Fields): string[] {
+  if (!fields.Tag && !fields.Galaxy) return [];
   const clusters = objectsIn(fields.Galaxy).flatMap((galaxy) =>
     objectsIn(galaxy.GalaxyCluster).map(
       (cluster) => `misp-galaxy:${textOf(cluster.type ?? galaxy.type)}="${textOf(cluster.value) ?? ''}"`,
@@ -71,9 +72,9 @@ export function attributeRecords(attributes: readonly Fields[], holder: Holder):
 /** Undefined for a type that holds no observable. A composite type such as `domain|ip` may hold two. */
 function valuesOf(attribute: Fields, objectPort: unknown): Observable[] | undefined {
   const type = textOf(attribute.type)?.toLowerCase() ?? '';
+  const value = textOf(attribute.value) ?? '';
   const types = (type === 'malware-sample' ? 'filename|md5' : type).split('|');
   if (isCitation(attribute) || !types.some((name) => OBSERVABLE_TYPE.test(name))) return undefined;
-  const value = textOf(attribute.value) ?? '';
   const bar = value.lastIndexOf('|');
   const pieces = types.length > 1 && bar >= 0 ? [value.slice(0, bar), value.slice(bar + 1)] : [value];
   const port = types[1] === 'port' ? pieces[1] : objectPort;
@@ -103,6 +104,7 @@ function recordOf(
     listedAt: readTime(attribute.timestamp) ?? holder.date,
     labels: labelsOf(tagging),
     event: holder.event,
+    tlp: strictestTlp([holder.tlp, tagging.tlp]),
     reference,
     details: detailsOf({
       comment: reference ? undefined : remarkOf(textOf(attribute.comment) ?? holder.object?.comment),
@@ -112,5 +114,5 @@ function recordOf(
     }),
   };
   const key = `${value.id} ${textOf(attribute.uuid)?.slice(-12) ?? `${value.port ?? ''} ${standing ?? ''}`}`;
-  return { ...listingRecord(value, statement, key), tlp: strictestTlp([holder.tlp, tagging.tlp]) };
+  return listingRecord(value, statement, key);
 }

@@ -49,8 +49,11 @@ export interface Tagging {
   readonly words: readonly string[];
 }
 
+const UNTAGGED: Tagging = { tlp: undefined, confidence: undefined, topics: [], words: [] };
+
 /** Reads MISP's tags, which its STIX exports keep as labels. */
 export function readTags(tags: readonly string[]): Tagging {
+  if (tags.length === 0) return UNTAGGED;
   const confidence = tags.map((tag) => CONFIDENCE_LEVELS.get(/^misp:confidence-level="(.*)"$/.exec(tag)?.[1] ?? ''));
   return {
     tlp: strictestTlp(tags.filter((tag) => /^tlp/i.test(tag)).map(readTlp)),

@@ -12,7 +12,12 @@ const DAY_AND_NAME = /^(?:[a-z]{3,9},? )?(\d{1,2})(?:st|nd|rd|th|\.)?[ -]([a-z]{
 const NAME_AND_DAY = /^(?:[a-z]{3,9},? )?([a-z]{3,9})\.? (\d{1,2})(?:st|nd|rd|th)?,? (\d{4})(.*)$/i;
 const TIME_OF_DAY =
   /^(?:[T ,]+(\d{1,2}):(\d\d)(?::(\d\d)([.,]\d+)?)?\s?([ap]m)?)?\s?(?:Z|\(?(?:UTC|GMT)\)?)?\s?(?:([+-])(\d\d):?(\d\d)?)?$/i;
+const EPOCH_SECONDS = /^\d{10}$/;
 const SPREADSHEET_EPOCH = Date.UTC(1899, 11, 30);
+const YEAR_3000 = Date.UTC(3000);
+
+/** Neighbouring rows and fields very often have the same time. */
+let last: { text?: string; order?: DateOrder | undefined; time?: string | undefined } = {};
 
 /**
  * A time as exports and spreadsheets write it, in ISO 8601. One with no zone is UTC.
@@ -21,8 +26,11 @@ const SPREADSHEET_EPOCH = Date.UTC(1899, 11, 30);
 export function readTime(value: unknown, order?: DateOrder): string | undefined {
   const text = textOf(value);
   if (text === undefined || text.length > 60) return undefined;
-  const time = fromParts(text.replace(/\s+/g, ' '), order) ?? fromNumber(Number(text));
-  return time > 0 && time < Date.UTC(3000) ? new Date(time).toISOString() : undefined;
+  if (text === last.text && order === last.order) return last.time;
+  const ms =
+    (EPOCH_SECONDS.test(text) ? undefined : fromParts(text.replace(/\s+/g, ' '), order)) ?? fromNumber(Number(text));
+  last = { text, order, time: ms > 0 && ms < YEAR_3000 ? new Date(ms).toISOString() : undefined };
+  return last.time;
 }
 
 function fromNumber(count: number): number {

@@ -11,7 +11,7 @@ export function isFields(value: unknown): value is Fields {
 
 /** The objects of an array. One object alone is a list of one. */
 export function objectsIn(value: unknown): Fields[] {
-  return [value].flat().filter(isFields);
+  return Array.isArray(value) ? value.filter(isFields) : isFields(value) ? [value] : [];
 }
 
 const NO_VALUE = /^(?:|none|null|n\/a|nan|-)$/i;
@@ -23,7 +23,7 @@ export function textOf(value: unknown): string | undefined {
 }
 
 export function textsOf(value: unknown): string[] {
-  return [value].flat().flatMap((item) => textOf(item) ?? []);
+  return (Array.isArray(value) ? value : [value]).map(textOf).filter((text) => text !== undefined);
 }
 
 const MAX_TAGS = 20;
@@ -61,10 +61,12 @@ export function confidenceOf(value: unknown): number | undefined {
 
 /** Leaves out what is empty, and is undefined if all is. */
 export function detailsOf(facts: ListingDetails): ListingDetails | undefined {
-  const stated = Object.entries(facts).filter(
-    ([, fact]) => fact !== undefined && !(Array.isArray(fact) && fact.length === 0),
-  );
-  return stated.length > 0 ? Object.fromEntries(stated) : undefined;
+  let stated: Record<string, unknown> | undefined;
+  for (const name in facts) {
+    const fact = facts[name];
+    if (fact !== undefined && !(Array.isArray(fact) && fact.length === 0)) (stated ??= {})[name] = fact;
+  }
+  return stated;
 }
 
 const MOST_HASHES_OF_A_FILE = 8;
