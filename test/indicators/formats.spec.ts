@@ -1,3 +1,5 @@
+import { indicatorIndexOf, KnowledgeService } from '../../src/knowledge/index.js';
+import { Call } from '../../src/platform/index.js';
 import { importFiles } from '../support/imports.js';
 import { startService, type TestService } from '../support/index.js';
 import { assess, bundle, dispositionOf, hex, mispEvent, stix, stixId, threatFox } from './fixtures.js';
@@ -123,6 +125,39 @@ describe('undated lists', () => {
       attributes: { attributions: ['grey heron'] },
     });
     expect(await dispositionOf(service, '192.0.2.40')).toBe('unknown');
+  });
+});
+
+describe('family names', () => {
+  it('links a name to the entity only where the entity is what the name says', async () => {
+    const banner = '# Copyright (c) Maltrail developers\n';
+    await load({
+      'graph.json': bundle(
+        stix('malware', 11, { name: 'Vexlock', description: 'Ransomware that encrypts shares.' }),
+        stix('malware', 12, { name: 'Korrat', aliases: ['Zyq', 'Winter'], description: 'A remote access tool.' }),
+        stix('malware', 13, { name: 'Plumo Stealer' }),
+      ),
+      ...Object.fromEntries(
+        ['vexlock_ransomware', 'zyq_ransomware', 'winter', 'plumo'].map((name) => [
+          `${name}.txt`,
+          `${banner}${name}.example`,
+        ]),
+      ),
+    });
+    const linked = async (name: string) => (await assess(service, `${name}.example`)).metadata.attributed_entity_ids;
+    expect(await Promise.all(['vexlock_ransomware', 'zyq_ransomware', 'winter', 'plumo'].map(linked))).toEqual([
+      ['malware--vexlock'],
+      [],
+      [],
+      ['malware--plumo-stealer'],
+    ]);
+  });
+
+  it('counts a family too large for one statement', async () => {
+    const trails = Array.from({ length: 15_100 }, (_, index) => `host-${index}.example`);
+    await load({ 'korrat.txt': `# Copyright (c) Maltrail developers\n${trails.join('\n')}` });
+    const index = indicatorIndexOf(service.get(KnowledgeService).inquiry(new Call()));
+    expect(index.activityOf('malware--korrat')).toMatchObject({ total: 15_100, undated: 15_100, days: [] });
   });
 });
 

@@ -35,13 +35,18 @@ export interface Meaning {
 
 const THREATS = new Set<EntityType>(['actor', 'malware', 'campaign']);
 const MALWARE = new Set<EntityType>(['malware']);
-const KIND_OF_MALWARE = /[ _-]?(?:RAT|[Ss]tealer)$|[ _-]rat$/;
-const SHORTEST_STEM = 4;
+/** A name's ending, and what the description of such malware says. */
+const KINDS_OF_MALWARE: readonly (readonly [RegExp, RegExp])[] = [
+  [/(?:RAT|[ _-]rat)$/, /\bRAT\b|[Rr]emote|[Bb]ackdoor/],
+  [/stealer$/i, /steal/i],
+  [/ransomware$/i, /ransom/i],
+  [/miner$/i, /\bmin(?:er|ing)|cryptomin/i],
+];
 const STIX_ID = /^[a-z-]+--[\w-]+$/;
 const PLATFORM_PREFIX = /^(?:win|elf|osx|apk|ios|js|jar|php|ps1|py|vbs|asp|aix|pl|sh|symbian)\./;
 
 /** Words with which feeds describe a file or an attack. Some are also the name of a tool. */
-const DESCRIPTIVE_TAGS = new Set(
+const DESCRIPTIVE_WORDS = new Set(
   `apt rat c2 cnc cc dprk opendir botnet stealer infostealer loader dropper downloader miner coinminer backdoor trojan
    ransomware ransom phishing malware malspam webshell shellcode keylogger rootkit exploit wiper banker clipper worm
    exe dll elf apk msi lnk hta vbs vbe bat cmd ps1 jar iso img rar zip doc docx xls xlsx pdf rtf ftp ssh tor upx
@@ -93,20 +98,24 @@ export class LabelLinker {
     const family = name.replace(PLATFORM_PREFIX, '');
     if (kind === 'malware') return this.malwareNamed(family);
     if (isEntityType(kind)) return this.graph.names.entityNamed(family, new Set([kind]));
-    if (kind === 'tag' && (DESCRIPTIVE_TAGS.has(nameKey(name)) || /^\P{L}*$/u.test(name))) return undefined;
+    if (DESCRIPTIVE_WORDS.has(nameKey(name)) || /^\P{L}*$/u.test(name)) return undefined;
     const entity = this.graph.names.entityNamed(family, THREATS) ?? this.malwareNamed(family);
-    // A tag that is an ordinary word counts only as some malware's own name, never as an alias.
-    if (kind !== 'tag' || !isOrdinaryWord(name)) return entity;
-    return entity?.type === 'malware' && entity.name === name ? entity : undefined;
+    if (!entity || !isOrdinaryWord(name)) return entity;
+    // Many things have been called "Aurora". An ordinary word counts only as an entity's own name, never as an alias.
+    const isOwnName =
+      kind === 'tag' ? entity.type === 'malware' && entity.name === name : nameKey(entity.name) === nameKey(name);
+    return isOwnName ? entity : undefined;
   }
 
-  /** Feeds add and drop the word that says what a family is: `Lumma`, `NetSupportRAT`. */
+  /** Feeds add and drop the word that says what a family is: `Lumma`, `RemcosRAT`. */
   private malwareNamed(name: string): Identity | undefined {
     const { names } = this.graph;
-    const stem = name.replace(KIND_OF_MALWARE, '');
-    const isHeld = names.holdings(nameKey(name), MALWARE).length > 0;
-    if (isHeld || stem.length < SHORTEST_STEM || isOrdinaryWord(stem)) return names.entityNamed(name, MALWARE);
-    return names.entityNamed(stem === name ? `${name} Stealer` : stem, MALWARE);
+    if (names.holdings(nameKey(name), MALWARE).length > 0) return names.entityNamed(name, MALWARE);
+    const [ending, meaning] = KINDS_OF_MALWARE.find(([pattern]) => pattern.test(name)) ?? [];
+    if (!ending) return isOrdinaryWord(name) ? undefined : names.entityNamed(`${name} Stealer`, MALWARE);
+    // "LV ransomware" is not the remote access tool that was once called LV.
+    const entity = names.entityNamed(name.replace(ending, ''), MALWARE);
+    return meaning?.test(entity?.description ?? '') ? entity : undefined;
   }
 }
 

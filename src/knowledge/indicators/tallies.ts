@@ -36,21 +36,52 @@ interface TallyRow extends Pick<Tally, 'part_id' | 'tlp' | 'type' | 'count'> {
   readonly sample: string;
 }
 
-const ROWS_A_STATEMENT = 20_000;
+const ROWS_A_STATEMENT = 15_000;
 
 class TallyRepository {
   constructor(private readonly database: Queryable) {}
 
-  async tallies(version: number, partIds: readonly number[]): Promise<Tally[]> {
+  /** In statements short enough not to hold up the embedded database, which runs one at a time. */
+  async *tallies(version: number, parts: readonly Part[]): AsyncGenerator<Tally[]> {
+    for (const { partIds, rows } of batchesOf(parts)) {
+      for (let after: string | undefined = ''; after !== undefined;) {
+        const last: string | undefined =
+          rows > ROWS_A_STATEMENT ? await this.lastKeyOfPage(version, partIds, after) : undefined;
+        yield await this.between(version, partIds, after, last);
+        after = last;
+      }
+    }
+  }
+
+  private async lastKeyOfPage(
+    version: number,
+    [partId]: readonly number[],
+    after: string,
+  ): Promise<string | undefined> {
+    const [row] = await this.database.query<{ key: string }>(
+      `SELECT key FROM listings WHERE part_id = $2 AND key > $3 AND ${visibleAt('$1')}
+       ORDER BY key OFFSET ${ROWS_A_STATEMENT} LIMIT 1`,
+      [version, partId, after],
+    );
+    return row?.key;
+  }
+
+  private async between(
+    version: number,
+    partIds: readonly number[],
+    after: string,
+    last: string | undefined,
+  ): Promise<Tally[]> {
     const rows = await this.database.query<TallyRow>(
       `SELECT part_id, tlp, to_json(labels) AS labels, event, ${NOTES} AS notes, split_part(indicator_id, '-', 1) AS type,
               floor(${milliseconds('coalesce(seen_at, listed_at)')} / ${DAY_MS}) AS day,
               count(*) FILTER (WHERE standing IS NULL) AS count, min(indicator_id || ' ' || key) AS sample
        FROM listings l
-       WHERE part_id = ANY($2) AND ${visibleAt('$1')} AND (standing IS NULL OR standing = 'withdrawn')
+       WHERE part_id = ANY($2) AND key > $3 AND (key <= $4 OR $4 IS NULL) AND ${visibleAt('$1')}
+         AND (standing IS NULL OR standing = 'withdrawn')
          AND (labels IS NOT NULL OR event IS NOT NULL OR object_id IS NOT NULL)
        GROUP BY part_id, tlp, l.labels, event, notes, type, day`,
-      [version, partIds],
+      [version, partIds, after, last],
     );
     return rows.map(({ part_id, tlp, type, count, labels, event, notes, day, sample }) => ({
       part_id,
@@ -81,9 +112,8 @@ export const TALLIES: View<ReadonlyMap<number, PartTallies>> = {
         held?.changedIn === part.changedIn ? held : { changedIn: part.changedIn, tallies: [], events: [] },
       );
     }
-    const repository = new TallyRepository(database);
-    for (const partIds of batchesOf(changed)) {
-      for (const tally of await repository.tallies(version, partIds)) byPart.get(tally.part_id)?.tallies.push(tally);
+    for await (const page of new TallyRepository(database).tallies(version, changed)) {
+      for (const tally of page) byPart.get(tally.part_id)?.tallies.push(tally);
     }
     for await (const page of readRecords(database, INDICATOR_EVENTS, {
       version,
@@ -95,15 +125,16 @@ export const TALLIES: View<ReadonlyMap<number, PartTallies>> = {
   },
 };
 
-function* batchesOf(parts: readonly Part[]): Generator<number[]> {
-  let batch: number[] = [];
-  let rows = 0;
-  for (const part of parts) {
-    batch.push(part.id);
-    rows += part.counts[LISTINGS.name] ?? 0;
-    if (rows < ROWS_A_STATEMENT) continue;
-    yield batch;
-    [batch, rows] = [[], 0];
+/** Small parts together, and each large one alone. */
+function batchesOf(parts: readonly Part[]): { partIds: number[]; rows: number }[] {
+  const batches: { partIds: number[]; rows: number }[] = [];
+  for (const { id, counts } of parts) {
+    const rows = counts[LISTINGS.name] ?? 0;
+    const open = batches.at(-1);
+    if (open && open.rows + rows <= ROWS_A_STATEMENT) {
+      open.partIds.push(id);
+      open.rows += rows;
+    } else batches.push({ partIds: [id], rows });
   }
-  if (batch.length > 0) yield batch;
+  return batches;
 }

@@ -9,7 +9,7 @@ export class ListingNotes1798761810000 implements MigrationInterface {
   async up(runner: QueryRunner): Promise<void> {
     await runner.query(`
       CREATE FUNCTION notes_on(part integer, object text, level smallint, listed_revision bigint, version integer)
-      RETURNS jsonb LANGUAGE plpgsql STABLE STRICT COST 1 AS $$
+      RETURNS jsonb LANGUAGE plpgsql STABLE STRICT COST 1 SET plan_cache_mode = force_generic_plan AS $$
       BEGIN
         RETURN (
           SELECT jsonb_build_object(

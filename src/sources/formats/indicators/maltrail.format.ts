@@ -32,9 +32,7 @@ function labelsOf(fileName: string, head: string): Label[] {
   const attackId = ATTACK_PAGE.exec(head.slice(0, 4096))?.[1];
   if (stem.startsWith('apt_'))
     return name === 'unclassified' ? [] : [label('actor', /^\d+$/.test(name) ? `apt${name}` : name, attackId)];
-  return [
-    label(PLATFORM.test(fileName) ? 'malware' : 'family', name, attackId, name.replace(/ (?:ransomware|miner)$/, '')),
-  ];
+  return [label(PLATFORM.test(fileName) ? 'malware' : 'family', name, attackId)];
 }
 
 async function* rowsOf(file: InputFile, shared: Statement): AsyncGenerator<ParsedRow[]> {
