@@ -55,6 +55,8 @@ export class Bench {
     if (this.options.import) {
       const { status, stderr } = await this.tis(['import', this.sharedPath('corpus/current')]);
       if (status !== 0 && status !== 2) throw new Error(`The import failed: ${stderr}`);
+      // Otherwise the server would publish while it is being measured.
+      await this.tis(['feed', 'publish']);
     }
     const email = `bench-${randomBytes(4).toString('hex')}@example.com`;
     const password = /Password +(\S+)/.exec((await this.tis(['admin', 'create-operator', email])).stdout)?.[1];

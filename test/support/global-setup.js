@@ -18,15 +18,18 @@ function buildIfStale() {
   }
 }
 
-/** Fills a database by running Node, unless an earlier run has left it. */
-async function ensureTemplate(name, args, goodStatuses) {
+/** Fills a database by running Node with each step's arguments, unless an earlier run has left it. */
+async function ensureTemplate(name, ...steps) {
   if (await databaseExists(name)) return name;
   const draft = newDatabaseName();
   await createDatabase(draft);
   try {
     const env = { ...process.env, ...databaseEnv(draft), TIS_NOW: '2026-08-22T12:00:00Z', TIS_SYNC: 'off' };
-    const { status, stderr } = spawnSync(process.execPath, args, { env, maxBuffer: 2 ** 26 });
-    if (!goodStatuses.includes(status)) throw new Error(`Cannot prepare ${name}: ${stderr}`);
+    for (const args of steps) {
+      const { status, stderr } = spawnSync(process.execPath, args, { env, maxBuffer: 2 ** 26 });
+      // The corpus holds a few files that are not valid input, for which the import exits with 2.
+      if (status !== 0 && status !== 2) throw new Error(`Cannot prepare ${name}: ${stderr}`);
+    }
     await createDatabase(name, draft);
   } finally {
     await dropDatabase(draft);
@@ -43,13 +46,17 @@ function schemaDigest() {
 export default async function setUp() {
   buildIfStale();
   const migrate = ['--eval', MIGRATE];
-  process.env.TIS_TEST_TEMPLATE = await ensureTemplate(`tis_template_${schemaDigest()}`, migrate, [0]);
+  process.env.TIS_TEST_TEMPLATE = await ensureTemplate(`tis_template_${schemaDigest()}`, migrate);
   if (!withCorpus) return;
 
   // A corpus database that is named in TIS_TEST_CORPUS is kept for the next run.
   process.env.TIS_TEST_SHARED = resolve(process.env.TIS_TEST_SHARED ?? '../shared');
   const corpus = join(process.env.TIS_TEST_SHARED, 'corpus/current');
   const name = process.env.TIS_TEST_CORPUS ?? newDatabaseName();
-  // The corpus holds a few files that are not valid input, for which the import exits with 2.
-  process.env.TIS_TEST_CORPUS_TEMPLATE = await ensureTemplate(name, ['bin/tis.js', 'import', corpus], [0, 2]);
+  // Published once here, or every server would do it as it starts.
+  process.env.TIS_TEST_CORPUS_TEMPLATE = await ensureTemplate(
+    name,
+    ['bin/tis.js', 'import', corpus],
+    ['bin/tis.js', 'feed', 'publish'],
+  );
 }
