@@ -1,9 +1,9 @@
-import { isIPv6 } from 'node:net';
 import ipaddr from 'ipaddr.js';
 
 const OCTET = '(?:25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)';
 const PLAIN_IPV4 = new RegExp(`^(?:${OCTET}\\.){3}${OCTET}$`);
 const PADDED_IPV4 = /^\d{1,3}(?:\.\d{1,3}){3}$/;
+const LIKE_IPV6 = /^[0-9a-f]{0,4}:[0-9a-f:.]{1,43}$/i;
 
 /** The normal spelling of an IPv4 or IPv6 address. */
 export function readAddress(text: string): string | undefined {
@@ -13,9 +13,8 @@ export function readAddress(text: string): string | undefined {
     const unpadded = text.split('.').map(Number).join('.');
     return PLAIN_IPV4.test(unpadded) ? unpadded : undefined;
   }
-  if (!text.includes(':') || text.includes('%') || !isIPv6(text)) return undefined;
-  const shortest = new URL(`http://[${text}]`).hostname.slice(1, -1);
-  return shortest.startsWith('::ffff:') ? ipaddr.process(shortest).toString() : shortest;
+  const shortest = LIKE_IPV6.test(text) ? URL.parse(`http://[${text}]`)?.hostname.slice(1, -1) : undefined;
+  return shortest?.startsWith('::ffff:') ? ipaddr.process(shortest).toString() : shortest;
 }
 
 /** Both families on one number line: IPv4 sits where IPv6 maps it. */
