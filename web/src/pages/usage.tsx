@@ -5,10 +5,11 @@ import { refreshProfile } from '../api/session.js';
 import type { Usage } from '../api/types.js';
 import { formatCount, formatDay, formatNumber, formatPercent } from '../text/format.js';
 import { Card, Figures, Page } from '../ui/layout.js';
+import { Segments } from '../ui/segments.js';
 import { Empty, Loaded } from '../ui/states.js';
 import { Table } from '../ui/table.js';
 
-const PERIODS = [7, 30, 90];
+const PERIODS = { '7 days': 7, '30 days': 30, '90 days': 90 };
 const DAY_MS = 86_400_000;
 /** The costliest operations get a colour each, and the rest share the last. */
 const COLOURS = 6;
@@ -133,15 +134,7 @@ export function UsagePage(): VNode {
     <Page
       title="Usage"
       hint="What your account has been charged, by UTC day."
-      actions={
-        <div class="segments" role="group" aria-label="Period">
-          {PERIODS.map((period) => (
-            <button key={period} type="button" aria-pressed={period === days} onClick={() => setDays(period)}>
-              {period} days
-            </button>
-          ))}
-        </div>
-      }
+      actions={<Segments label="Period" values={PERIODS} chosen={days} onChoose={setDays} />}
     >
       <Loaded from={usage}>{(value) => <Report usage={value} days={days} />}</Loaded>
     </Page>

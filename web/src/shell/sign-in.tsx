@@ -30,7 +30,7 @@ export function SignIn(): VNode {
         <Page title="Sign in" />
         {reason && <Warning>{reason}</Warning>}
         <Form submit="Sign in" onSubmit={submit}>
-          <Field label="Email" name="email" autocomplete="username" required />
+          <Field label="Email" name="email" autocomplete="username" autofocus required />
           <Field label="Password" name="password" type="password" autocomplete="current-password" required />
         </Form>
         {offered && (
@@ -40,9 +40,7 @@ export function SignIn(): VNode {
         )}
         <Failure error={provider.error} />
       </div>
-      <p class="muted small">
-        Locked out? An operator can reset your password with <code>tis admin</code>.
-      </p>
+      <p class="muted small">Locked out? Ask an operator to reset your password.</p>
     </main>
   );
 }

@@ -28,7 +28,7 @@ export function defangText(text: string): string {
 
 /** An entity's name: an indicator defanged, anything else as it is. */
 export function displayName(type: string, name: string): string {
-  if (!isIndicator(type)) return name;
+  if (!isIndicator(type) || type === 'hash') return name;
   if (/^[\da-f]*:[\da-f]*:[\da-f:.]*$/i.test(name)) return name.replace(/:(?=[^:]*$)/, '[:]');
   const [, before = '', host = '', rest = ''] = /^((?:[a-z]+:\/\/)?(?:[^/]*@)?)([^/:?]*)(.*)$/is.exec(name) ?? [];
   return defangText(before).replace(/@$/, '[@]') + defangHost(host) + defangText(rest);

@@ -28,9 +28,10 @@ export function inWords(code: string): string {
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
-/** Cuts the middle, because indicators often differ only at their ends. */
+/** One long word loses its middle, because indicators often differ only at their ends. */
 export function shorten(text: string, most: number): string {
   const characters = [...text];
   if (characters.length <= most) return text;
-  return `${characters.slice(0, most - 9).join('')}…${characters.slice(-8).join('')}`;
+  const end = text.includes(' ') ? [] : characters.slice(-6);
+  return [...characters.slice(0, most - 1 - end.length), '…', ...end].join('');
 }

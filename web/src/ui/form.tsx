@@ -83,6 +83,7 @@ interface FieldProps extends Labelled {
   type?: 'text' | 'email' | 'password' | 'number' | 'date' | 'url' | 'file';
   initial?: string | number | null;
   required?: boolean;
+  autofocus?: boolean;
   list?: string;
   placeholder?: string;
   autocomplete?: string;

@@ -7,10 +7,10 @@ import { Empty, Warning } from '../../ui/states.js';
 import { EvidenceList } from './evidence.js';
 import { Graph } from './graph.js';
 import { Pivots } from './pivots.js';
-import type { Stop, Target } from './trail.js';
+import type { Depth, Stop, Target } from './trail.js';
 import { ScoreBreakdown, Verdict } from './verdict.js';
 
-type Follow = (target: Target) => void;
+type Follow = (target: Target, depth?: Depth) => void;
 
 function Candidates({
   title,
@@ -31,6 +31,7 @@ function Candidates({
               name={displayName(candidate.entity_type, candidate.canonical_name)}
               detail={`${inWords(candidate.match_type)} match on “${defangText(candidate.matched_on)}”, ${formatPercent(candidate.score)}`}
             />
+            <code class="muted small prose">{defangText(candidate.canonical_id)}</code>
           </button>
         ))}
       </div>
@@ -49,7 +50,7 @@ export function Answer({ stop: { label, investigation }, onFollow }: { stop: Sto
 
   if (status === 'ambiguous')
     return <Candidates title={`${asked} is ambiguous`} candidates={candidates} onFollow={onFollow} />;
-  if (!investigation.assessment || !type || !name) {
+  if (!investigation.assessment || !id || !type || !name) {
     return (
       <>
         {warning}
@@ -66,6 +67,9 @@ export function Answer({ stop: { label, investigation }, onFollow }: { stop: Sto
   const evidence = investigation.evidence?.items ?? [];
   const related = investigation.relationships?.items ?? [];
   const indicators = related.filter((item) => isIndicator(item.target_entity_type)).map((item) => item.canonical_name);
+  const isCut =
+    investigation.metadata.truncated ||
+    Boolean(investigation.evidence?.next_cursor ?? investigation.relationships?.next_cursor);
   const others = candidates.filter((candidate) => candidate.canonical_id !== id);
   return (
     <>
@@ -74,9 +78,20 @@ export function Answer({ stop: { label, investigation }, onFollow }: { stop: Sto
       <div class="columns">
         <ScoreBreakdown assessment={assessment} />
         <Graph name={label} type={type} related={related} onFollow={onFollow} />
+      </div>
+      <div class="columns">
         <EvidenceList items={evidence} indicators={isIndicator(type) ? [name, ...indicators] : indicators} />
         <Pivots pivots={investigation.hunt_pivots?.recommended_pivots ?? []} />
       </div>
+      {isCut && assessment.metadata.detail_level !== 'deep' && (
+        <button
+          type="button"
+          class="more"
+          onClick={() => onFollow({ canonical_id: id, entity_type: type, canonical_name: name }, 'deep')}
+        >
+          There is more: investigate again in depth
+        </button>
+      )}
       {others.length > 0 && <Candidates title="Other matches" candidates={others} onFollow={onFollow} />}
     </>
   );

@@ -33,38 +33,49 @@ function place(related: Relationship[]): Placed[] {
   );
 }
 
-function Node({ item, x, y, onFollow }: Placed & { onFollow: (target: Target) => void }): VNode {
+function Node({
+  item,
+  x,
+  y,
+  subject,
+  onFollow,
+}: Placed & { subject: string; onFollow: (target: Target) => void }): VNode {
   const { target_entity_type: type, metadata } = item;
   const name = displayName(type, item.canonical_name);
   const kind = [inWords(metadata.indicator_type ?? type), metadata.external_id].filter(Boolean).join(' ');
   const predicate = metadata.predicate.replaceAll('_', ' ');
-  const link = metadata.direction === 'outgoing' ? `${predicate} it` : `it ${predicate}`;
+  const outgoing = metadata.direction === 'outgoing';
+  const side = Math.sign(x);
+  // The arrowhead stands beside the node, and points the way that the predicate reads.
+  const [tip, length] = outgoing ? [x - side * 7, -side * 8] : [x - side * 16, side * 8];
   const [anchor, textX] = x < 0 ? (['end', x - 14] as const) : (['start', x + 14] as const);
   const open = (): void => onFollow({ ...item, entity_type: type });
-  const curve = `C${x / 2},0 ${x / 2},${y}`;
   return (
-    <g
-      class={`node ${colourOf(type)}`}
-      role="button"
-      tabindex={0}
-      aria-label={`Investigate ${name}`}
-      onClick={open}
-      onKeyDown={(event) => {
-        if (event.key !== 'Enter' && event.key !== ' ') return;
-        event.preventDefault();
-        open();
-      }}
-    >
-      <title>{`${name} (${link})`}</title>
-      <path d={`M0,0 ${curve} ${x},${y}`} />
-      <rect x={x < 0 ? -WIDTH / 2 + 1 : x - 14} y={y - 20} width={WIDTH / 2 - Math.abs(x) + 13} height={40} rx={8} />
-      <circle cx={x} cy={y} r={6} />
-      <text x={textX} y={y - 2} text-anchor={anchor}>
-        {shorten(name, 26)}
-      </text>
-      <text class="detail" x={textX} y={y + 12} text-anchor={anchor}>
-        {shorten(`${kind} · ${predicate}`, 36)}
-      </text>
+    <g class={`link ${colourOf(type)}`}>
+      <path d={`M0,0 C${x * 0.45},0 ${x * 0.35},${y} ${x - side * 16},${y} H${x}`} />
+      <g
+        class="node"
+        role="button"
+        tabindex={0}
+        aria-label={`Investigate ${name}`}
+        onClick={open}
+        onKeyDown={(event) => {
+          if (event.key !== 'Enter' && event.key !== ' ') return;
+          event.preventDefault();
+          open();
+        }}
+      >
+        <title>{(outgoing ? [subject, predicate, name] : [name, predicate, subject]).join(' ')}</title>
+        <rect x={x < 0 ? -WIDTH / 2 + 1 : x - 14} y={y - 20} width={WIDTH / 2 - Math.abs(x) + 13} height={40} rx={8} />
+        <polygon points={`${tip},${y} ${tip + length},${y - 4} ${tip + length},${y + 4}`} />
+        <circle cx={x} cy={y} r={6} />
+        <text x={textX} y={y - 2} text-anchor={anchor}>
+          {shorten(name, 26)}
+        </text>
+        <text class="detail" x={textX} y={y + 12} text-anchor={anchor}>
+          {shorten(`${kind} · ${predicate}`, 36)}
+        </text>
+      </g>
     </g>
   );
 }
@@ -88,7 +99,7 @@ export function Graph({ name, type, related, onFollow }: GraphProps): VNode {
         <div class="graph">
           <svg viewBox={`${-WIDTH / 2} ${-height / 2} ${WIDTH} ${height}`} role="group" aria-label={`Links of ${name}`}>
             {place(related).map((placed, index) => (
-              <Node key={index} {...placed} onFollow={onFollow} />
+              <Node key={index} {...placed} subject={name} onFollow={onFollow} />
             ))}
             <g class={`subject ${colourOf(type)}`}>
               <rect x={-width / 2} y={-17} width={width} height={34} rx={17} />

@@ -84,7 +84,9 @@ export function InvestigatePage(): VNode {
       <Failure error={error} />
       {current && current.stops.length > 1 && <Crumbs of={current} />}
       <div class="answer" ref={answer} tabIndex={-1} aria-busy={busy}>
-        {stop && <Answer key={stop} stop={stop} onFollow={(target) => leaveFor(() => follow(current, target))} />}
+        {stop && (
+          <Answer key={stop} stop={stop} onFollow={(target, depth) => leaveFor(() => follow(current, target, depth))} />
+        )}
         {!stop && busy && <Loading label="Investigating" />}
         {!stop && !busy && (
           <div class="panel">

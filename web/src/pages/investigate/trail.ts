@@ -46,13 +46,20 @@ async function extend({ runId, stops, shown, stepsTaken }: Trail, label: string,
 }
 
 export function startTrail(query: string): Promise<void> {
+  // Should the question fail, the last verdict must not stand under it as if it were the answer.
+  trail.set(undefined);
   return extend({ runId: `console-${randomId()}`, stops: [], shown: -1, stepsTaken: 0 }, query, { query });
 }
 
+export type Depth = 'standard' | 'deep';
 export type Target = Omit<Subject, 'entity_type'> & { entity_type: string };
 
-export function follow(from: Trail, { canonical_id, canonical_name, entity_type }: Target): Promise<void> {
+export function follow(
+  from: Trail,
+  { canonical_id, canonical_name, entity_type }: Target,
+  depth?: Depth,
+): Promise<void> {
   // The id of a URL or an email address is a digest, which leads nowhere if no source holds the value.
   const query = isIndicator(entity_type) ? canonical_name : canonical_id;
-  return extend(from, canonical_name, { query, expected_types: [entity_type] });
+  return extend(from, canonical_name, { query, expected_types: [entity_type], options: { detail_level: depth } });
 }

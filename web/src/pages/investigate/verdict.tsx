@@ -85,7 +85,10 @@ export function ScoreBreakdown({
 }: {
   assessment: Assessment;
 }): VNode {
-  const longest = Math.max(0.01, ...metadata.score_components.map(({ value }) => Math.abs(value)));
+  // Not the longest part alone, which would make a low score look full.
+  const longest = Math.max(0.4, ...metadata.score_components.map(({ value }) => Math.abs(value)));
+  const parts = new Set(metadata.score_components.map(({ name }) => name));
+  const otherReasons = rationale_codes.filter((code) => !parts.has(code));
   return (
     <Card title="Score breakdown" hint="The parts add up to the score.">
       <dl class="score">
@@ -112,8 +115,8 @@ export function ScoreBreakdown({
         </div>
       </dl>
       <div class="tags">
-        {rationale_codes.map((code) => (
-          <Badge key={code}>{inWords(code.toLowerCase())}</Badge>
+        {otherReasons.map((code) => (
+          <Badge key={code}>{inWords(code)}</Badge>
         ))}
       </div>
     </Card>

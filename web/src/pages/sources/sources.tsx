@@ -1,12 +1,13 @@
 import type { VNode } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { path, post, send } from '../../api/client.js';
 import { useAction, useResource } from '../../api/hooks.js';
 import type { Source, SourceList } from '../../api/types.js';
 import { formatCount, formatDay, formatNumber, inWords } from '../../text/format.js';
 import { DialogButton, FormButton } from '../../ui/dialog.js';
 import { type Entries, Field, Select } from '../../ui/form.js';
-import { Badge, Figures, Named, Page, type Tone } from '../../ui/layout.js';
+import { Badge, Named, Page, type Tone } from '../../ui/layout.js';
+import { Segments } from '../../ui/segments.js';
 import { Empty, Failure, Loaded } from '../../ui/states.js';
 import { type Column, Table, When } from '../../ui/table.js';
 import { announce } from '../../ui/toast.js';
@@ -23,12 +24,20 @@ const TONES: Record<Source['status'], Tone> = {
   empty: 'neutral',
 };
 
+const SHOWN: Record<string, Source['status'][]> = {
+  All: ['ok', 'syncing', 'stale', 'error', 'empty'],
+  Failing: ['error'],
+  Stale: ['stale'],
+  Working: ['ok', 'syncing'],
+  Empty: ['empty'],
+};
+
 const recordsOf = ({ counts }: Source): number => counts.records ?? 0;
 
 function Status({ of: { status, last_error, warnings } }: { of: Source }): VNode {
   return (
     <div class="named prose">
-      <Badge tone={TONES[status]}>{status === 'ok' ? 'Fresh' : inWords(status)}</Badge>
+      <Badge tone={TONES[status]}>{status === 'ok' ? 'OK' : inWords(status)}</Badge>
       {last_error && <span class="small problem">{last_error}</span>}
       {warnings.length > 0 && (
         <details class="small muted">
@@ -42,16 +51,22 @@ function Status({ of: { status, last_error, warnings } }: { of: Source }): VNode
   );
 }
 
-function Totals({ sources }: { sources: Source[] }): VNode {
+function FilteredTable({ sources, columns }: { sources: Source[]; columns: Column<Source>[] }): VNode {
+  const [filter, setFilter] = useState('All');
+  const matching = (name: string): Source[] => sources.filter(({ status }) => SHOWN[name]?.includes(status));
+  const filters = Object.fromEntries(Object.keys(SHOWN).map((name) => [`${name} ${matching(name).length}`, name]));
+  const rows = matching(filter);
   return (
-    <Figures
-      values={{
-        Records: formatNumber(sources.reduce((sum, source) => sum + recordsOf(source), 0)),
-        Fresh: sources.filter(({ status }) => status === 'ok').length,
-        Stale: sources.filter(({ status }) => status === 'stale').length,
-        Failing: sources.filter(({ status }) => status === 'error').length,
-      }}
-    />
+    <>
+      <Segments label="Status" values={filters} chosen={filter} onChoose={setFilter} />
+      <div class="panel">
+        {rows.length > 0 ? (
+          <Table rows={rows} columns={columns} keyOf={({ name }) => name} />
+        ) : (
+          <Empty icon="database" title="No such sources" />
+        )}
+      </div>
+    </>
   );
 }
 
@@ -161,22 +176,7 @@ export function SourcesPage(): VNode {
       }
     >
       <Failure error={syncing.error} />
-      <Loaded from={list}>
-        {({ sources }) => (
-          <>
-            <Totals sources={sources} />
-            <div class="panel">
-              {sources.length > 0 ? (
-                <Table rows={sources} columns={columns} keyOf={({ name }) => name} />
-              ) : (
-                <Empty icon="database" title="No sources yet">
-                  Add one to sync, or upload a file.
-                </Empty>
-              )}
-            </div>
-          </>
-        )}
-      </Loaded>
+      <Loaded from={list}>{({ sources }) => <FilteredTable sources={sources} columns={columns} />}</Loaded>
     </Page>
   );
 }

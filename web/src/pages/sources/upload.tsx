@@ -98,7 +98,7 @@ export function Upload({
         name="file"
         type="file"
         required
-        hint="STIX, MISP, CSV, a plain list, a report or any other known format; also as .gz or .zip."
+        hint="Any known format, also as .gz or .zip. It replaces the source's file of the same name."
       />
       {sent !== undefined && (
         <label class="field">
