@@ -1,12 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { DAY_MS } from '../../src/domain/index.js';
-import { Consumer, freshSnapshot, publish, type Query, startFeedService } from '../feed/support.js';
+import { Consumer, freshSnapshot, publish, type Query } from '../feed/support.js';
 import { importPaths } from '../support/imports.js';
-import { sharedPath, type TestService } from '../support/index.js';
+import { sharedPath, startService, type TestService } from '../support/index.js';
 
 let service: TestService;
-beforeAll(async () => void (service = await startFeedService()));
+beforeAll(async () => void (service = await startService()));
 afterAll(() => service.stop());
 
 /** A gap of more than 7 days, like the one from February to July, costs a new snapshot. */

@@ -1,20 +1,11 @@
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { DAY_MS } from '../../src/domain/index.js';
-import type { TestService } from '../support/index.js';
-import {
-  Consumer,
-  daysFromNow,
-  domains,
-  freshSnapshot,
-  publishAfter,
-  type Query,
-  type Row,
-  startFeedService,
-} from './support.js';
+import { startService, type TestService } from '../support/index.js';
+import { Consumer, daysFromNow, domains, freshSnapshot, publishAfter, type Query, type Row } from './support.js';
 
 let service: TestService;
-beforeAll(async () => void (service = await startFeedService()));
+beforeAll(async () => void (service = await startService()));
 afterAll(() => service.stop());
 
 const ADDRESS_LIFETIME_DAYS = 30;

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { DAY_MS } from '../../src/domain/index.js';
-import type { TestService } from '../support/index.js';
+import { startService, type TestService } from '../support/index.js';
 import {
   Consumer,
   daysFromNow,
@@ -13,11 +13,10 @@ import {
   PUBLICATIONS,
   type Query,
   type Row,
-  startFeedService,
 } from './support.js';
 
 let service: TestService;
-beforeAll(async () => void (service = await startFeedService()));
+beforeAll(async () => void (service = await startService()));
 afterAll(() => service.stop());
 
 const get = (query?: Query, client = service.client) => client.get(feedPath(query));

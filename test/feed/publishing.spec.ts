@@ -2,21 +2,11 @@ import { SchedulerRegistry } from '@nestjs/schedule';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { DAY_MS } from '../../src/domain/index.js';
 import { Metrics } from '../../src/platform/index.js';
-import { eventually, runTis, spawnTis, type TestService } from '../support/index.js';
-import {
-  Consumer,
-  daysFromNow,
-  domains,
-  freshSnapshot,
-  list,
-  publish,
-  publishAfter,
-  PUBLICATIONS,
-  startFeedService,
-} from './support.js';
+import { eventually, runTis, spawnTis, startService, type TestService } from '../support/index.js';
+import { Consumer, daysFromNow, domains, freshSnapshot, list, publish, publishAfter, PUBLICATIONS } from './support.js';
 
 let service: TestService;
-beforeAll(async () => void (service = await startFeedService({ env: { METRICS_PORT: '0' } })));
+beforeAll(async () => void (service = await startService({ env: { METRICS_PORT: '0' } })));
 afterAll(() => service.stop());
 
 const publications = async () => (await service.operator.ok(PUBLICATIONS)).publications;

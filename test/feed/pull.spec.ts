@@ -10,8 +10,8 @@ import Papa from 'papaparse';
 import { Dataset } from '../../src/cli/feed/dataset.js';
 import { writeOutputs } from '../../src/cli/feed/outputs.js';
 import { importPaths } from '../support/imports.js';
-import { spawnTis, type TestService } from '../support/index.js';
-import { byId, daysFromNow, domains, freshSnapshot, publishAfter, startFeedService } from './support.js';
+import { spawnTis, startService, type TestService } from '../support/index.js';
+import { byId, daysFromNow, domains, freshSnapshot, publishAfter } from './support.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'tis-pull-'));
 let service: TestService;
@@ -27,7 +27,7 @@ const proxy = createServer(async ({ url, headers }, response) => {
 });
 
 beforeAll(async () => {
-  service = await startFeedService();
+  service = await startService();
   await once(proxy.listen(0, '127.0.0.1'), 'listening');
 });
 beforeEach(() => {

@@ -1,8 +1,7 @@
 import { expect } from '@jest/globals';
 import { DAY_MS } from '../../src/domain/index.js';
-import { IocFeedModule } from '../../src/ioc-feed/index.js';
 import { importFiles } from '../support/imports.js';
-import { type Client, type ServiceOptions, startService, type TestService } from '../support/index.js';
+import type { Client, TestService } from '../support/index.js';
 
 export type Query = Record<string, string | number | undefined>;
 
@@ -16,8 +15,6 @@ export interface Row {
 }
 
 export const PUBLICATIONS = '/v2/admin/feed/publications';
-
-export const startFeedService = (options?: ServiceOptions) => startService({ ...options, modules: [IocFeedModule] });
 
 export const feedPath = (query: Query = {}) =>
   `/v2/ioc-feed?${new URLSearchParams(Object.entries(query).filter(([, value]) => value !== undefined) as string[][])}`;
