@@ -13,8 +13,8 @@ export interface Checkpoint {
   readonly stamp: number;
   /** The publication that an unfinished catch-up leads to. */
   readonly target?: number;
-  /** The last record sent, while a snapshot or catch-up is unfinished. */
-  readonly after?: Position;
+  /** The next record, while a snapshot or catch-up is unfinished. */
+  readonly from?: Position;
   /** The pages so far, so that even an empty one gives a new cursor. */
   readonly pages: number;
 }

@@ -25,6 +25,6 @@ export class FeedController {
   async page(@Query() query: FeedQuery, @CurrentCall() call: Call): Promise<JsonText> {
     const { records, ...rest } = await this.feed.page(call.caller.accountId, query);
     call.credits = rest.credits_charged;
-    return new JsonText(`{"records":[${records.join(',')}],${JSON.stringify(rest).slice(1)}`);
+    return new JsonText(`{"records":${records},${JSON.stringify(rest).slice(1)}`);
   }
 }

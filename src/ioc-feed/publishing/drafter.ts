@@ -46,13 +46,13 @@ export class Drafter implements OnModuleDestroy {
   }
 
   private async *held(publication: number): AsyncGenerator<Upsert[]> {
-    let after: Position | undefined;
+    let from: Position | undefined;
     do {
       this.giveUpIfStopping();
-      const entries = await this.records.snapshot(publication, { bounds: null, after, count: BATCH_SIZE });
-      yield entries.map(({ json }) => JSON.parse(json as string) as Upsert);
-      after = entries[BATCH_SIZE - 1];
-    } while (after);
+      const { json, next } = await this.records.snapshot(publication, { bounds: null, from, limit: BATCH_SIZE });
+      yield JSON.parse(json) as Upsert[];
+      from = next;
+    } while (from);
   }
 
   private async *eligible(knowledge: Knowledge, cutoff: Date): AsyncGenerator<Upsert[]> {

@@ -15,16 +15,19 @@ export interface Position {
   readonly confidence?: number;
 }
 
-export interface Entry extends Position {
-  /** The upsert as JSON; null for a removal. */
-  readonly json: string | null;
+export interface Records {
+  /** A JSON array. Records stay encoded from their publication to the reply. */
+  readonly json: string;
+  readonly upserts: number;
+  /** Where the first record that didn't fit is, if there is one. */
+  readonly next: Position | undefined;
 }
 
 export interface Reading {
   /** Null selects indicators of unknown confidence too. */
   readonly bounds: Bounds | null;
-  readonly after: Position | undefined;
-  readonly count: number;
+  readonly from: Position | undefined;
+  readonly limit: number;
 }
 
 interface Scan {
@@ -38,6 +41,18 @@ interface Scan {
   readonly isRemoval: string;
 }
 
+interface Stretch {
+  readonly json: string | null;
+  readonly records: number;
+  readonly upserts: number;
+  readonly next: Position | null;
+  /** It ended for its length, and not because the page is full. */
+  readonly cut_short: boolean | null;
+}
+
+const REMOVAL_JSON = `format('{"id":%s,"operation":"remove","changed_at":"%sZ"}', to_json(id), (
+  SELECT to_char(cutoff AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS') FROM feed_publications WHERE number = publication))`;
+
 /** However few rows qualify, no statement looks at more than this: on the embedded database all others wait for it. */
 const ROWS_A_STATEMENT = 4000;
 
@@ -50,7 +65,7 @@ export class FeedRecordRepository {
   constructor(private readonly database: Database) {}
 
   /** The indicators of a publication: by id, or with bounds by confidence, so that narrow bounds cost no more. */
-  snapshot(publication: number, reading: Reading): Promise<Entry[]> {
+  snapshot(publication: number, reading: Reading): Promise<Records> {
     const { bounds } = reading;
     return this.scan(reading, {
       order: bounds ? ['confidence', 'id', 'publication'] : ['id', 'publication'],
@@ -61,8 +76,8 @@ export class FeedRecordRepository {
     });
   }
 
-  /** What turns the snapshot of one publication into that of a later one: at most one entry for an indicator. */
-  changes(base: number, target: number, reading: Reading): Promise<Entry[]> {
+  /** What turns the snapshot of one publication into that of a later one: at most one record for an indicator. */
+  changes(base: number, target: number, reading: Reading): Promise<Records> {
     const { bounds } = reading;
     const departs = bounds
       ? `${isBetween('r.previous_confidence', bounds)} AND (${selectedBy(bounds, 'r')}) IS NOT TRUE`
@@ -79,35 +94,46 @@ export class FeedRecordRepository {
     });
   }
 
-  private async scan({ after, count }: Reading, scan: Scan): Promise<Entry[]> {
-    const order = scan.order.join(', ');
-    // The last row of a stretch comes back even if it is no entry, to say where the next stretch starts.
-    const sql = `
-      SELECT ${order}, CASE WHEN operation = 'upsert' THEN upsert_json END AS json,
-             CASE WHEN step = ${ROWS_A_STATEMENT} THEN operation IS NOT NULL END AS ends_on_entry
-      FROM (
-        SELECT *, row_number() OVER (ROWS UNBOUNDED PRECEDING) AS step,
-               CASE WHEN ${scan.isUpsert} THEN 'upsert' WHEN ${scan.isRemoval} THEN 'remove' END AS operation
-        FROM (
-          SELECT * FROM feed_records
-          WHERE (${order}) > (${scan.order.map((_, index) => `$${index + 2}`).join(', ')}) AND ${scan.within}
-          ORDER BY ${order} LIMIT ${ROWS_A_STATEMENT}) r) judged
-      WHERE operation IS NOT NULL OR step = ${ROWS_A_STATEMENT} LIMIT $1`;
-
-    const entries: Entry[] = [];
-    for (let position = after ?? scan.start; entries.length < count;) {
-      const rows = await queryAlongIndexes<Entry & { ends_on_entry: boolean | null }>(this.database, sql, [
-        count - entries.length,
-        ...scan.order.map((column) => position[column]),
-      ]);
-      entries.push(...rows);
-      const last = rows.at(-1);
-      if (!last || last.ends_on_entry === null) break;
-      if (!last.ends_on_entry) entries.pop();
-      position = last;
+  private async scan({ from, limit }: Reading, scan: Scan): Promise<Records> {
+    const sql = stretchSql(scan);
+    const pieces: string[] = [];
+    let [next, room, upserts]: [Position | undefined, number, number] = [from ?? scan.start, limit, 0];
+    for (let isCutShort = true; isCutShort;) {
+      const params: unknown[] = [room, ...scan.order.map((column) => next?.[column])];
+      const [stretch] = (await queryAlongIndexes(this.database, sql, params)) as [Stretch];
+      if (stretch.json) pieces.push(stretch.json);
+      room -= stretch.records;
+      upserts += stretch.upserts;
+      next = stretch.next ?? undefined;
+      isCutShort = stretch.cut_short === true;
     }
-    return entries;
+    return { json: `[${pieces.join(',')}]`, upserts, next };
   }
+}
+
+/** Takes how many records there is room for, and where to start. The row at which it stops starts the next stretch. */
+function stretchSql({ order, within, isUpsert, isRemoval }: Scan): string {
+  const columns = order.join(', ');
+  return `
+    WITH walked AS (
+      SELECT * FROM feed_records
+      WHERE (${columns}) >= (${order.map((_, index) => `$${index + 2}`).join(', ')}) AND ${within}
+      ORDER BY ${columns} LIMIT ${ROWS_A_STATEMENT}
+    ), judged AS (
+      SELECT *, row_number() OVER (ROWS UNBOUNDED PRECEDING) = ${ROWS_A_STATEMENT} AS is_last,
+             CASE WHEN ${isUpsert} THEN upsert_json WHEN ${isRemoval} THEN '' END AS json
+      FROM walked r
+    ), taken AS (
+      SELECT *, is_last OR row_number() OVER (ROWS UNBOUNDED PRECEDING) > $1 AS is_next
+      FROM judged WHERE json IS NOT NULL OR is_last LIMIT $1 + 1
+    )
+    SELECT string_agg(coalesce(nullif(json, ''), ${REMOVAL_JSON}), ',') FILTER (WHERE NOT is_next) AS json,
+           count(*) FILTER (WHERE NOT is_next) AS records,
+           count(*) FILTER (WHERE NOT is_next AND json <> '') AS upserts,
+           json_agg(json_build_object(${order.map((column) => `'${column}', ${column}`).join(', ')}))
+             FILTER (WHERE is_next) -> 0 AS next,
+           bool_or(is_last) AS cut_short
+    FROM taken`;
 }
 
 function heldAt(publication: number, row: string): string {
