@@ -1,4 +1,4 @@
-import { dateOf, dayOf } from '../../domain/index.js';
+import { abridge, dateOf, dayOf } from '../../domain/index.js';
 import {
   type AllowlistEntry,
   type Evaluation,
@@ -35,6 +35,8 @@ const VERB_OF_STATE: Readonly<Record<ListingState, string>> = {
   benign: 'marks as benign',
 };
 
+const LONGEST_VALUE_IN_A_LIST = 1000;
+
 const isoTime = (time: number | undefined): string | undefined =>
   time === undefined ? undefined : new Date(time).toISOString();
 
@@ -53,7 +55,8 @@ export function describeListing(listing: Listing, index: IndicatorIndex, evaluat
     `${listing.seenAt === undefined ? 'listed' : 'seen'} ${dateOf(dayOf(listing.freshAt))}`,
     event && `in "${event.title}"`,
   ];
-  const title = `${part.source.name} ${VERB_OF_STATE[state]} ${indicator.name}`;
+  const shown = abridge(indicator.name, LONGEST_VALUE_IN_A_LIST);
+  const title = `${part.source.name} ${VERB_OF_STATE[state]} ${shown}`;
   return {
     type: INDICATOR_EVIDENCE_TYPES.listing,
     stance: STANCE_OF_STATE[state],
@@ -65,7 +68,7 @@ export function describeListing(listing: Listing, index: IndicatorIndex, evaluat
       ...details,
       indicator_id: indicator.id,
       indicator_type: indicator.type,
-      value: indicator.name,
+      value: shown,
       ioc_state: state,
       trust: part.source.trust,
       confidence,
@@ -74,6 +77,7 @@ export function describeListing(listing: Listing, index: IndicatorIndex, evaluat
       attributions: names,
       event: event?.title,
     },
+    details: { value: indicator.name },
     provenance: provenanceOf(part),
     restricted: listing.restricted,
   };

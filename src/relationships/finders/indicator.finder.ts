@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type Identity, isObservableType, observableFromId, toScore } from '../../domain/index.js';
+import { type Identity, isObservableType, nameKey, observableFromId, toScore } from '../../domain/index.js';
 import {
   graphOf,
   indicatorIndexOf,
@@ -88,7 +88,9 @@ function entitiesOf(listing: Listing, weight: number, pivot: Pivot, inquiry: Inq
       const predicate =
         by === 'mention' || (listing.standing ?? 'withdrawn') !== 'withdrawn' ? 'related_to' : 'indicates';
       if (!entity || !pivot.types.has(entity.type as RelatedType) || !admits(pivot, predicate, 'outgoing')) return [];
-      if (!pivot.includeInactive && graphOf(inquiry).entity(entity.id)?.active === false) return [];
+      const { active = true, platforms = [] } = graphOf(inquiry).entity(entity.id) ?? {};
+      const fitsPlatform = !pivot.platform || platforms.length === 0 || platforms.map(nameKey).includes(pivot.platform);
+      if (!(active || pivot.includeInactive) || !fitsPlatform) return [];
       return relatedBy(listing, entity, predicate, toScore(weight * SHARE[by]));
     });
 }

@@ -41,7 +41,8 @@ function fromNumber(count: number): number {
 
 function fromParts(text: string, order: DateOrder | undefined): number | undefined {
   const [year, month, day, rest = ''] = dateParts(text, order) ?? [];
-  const clock = TIME_OF_DAY.exec(rest);
+  // URLhaus has masked minutes and seconds as XX.
+  const clock = TIME_OF_DAY.exec(rest.replaceAll(':XX', ':00'));
   if (year === undefined || !clock) return undefined;
   const monthIndex = /^\d/.test(month ?? '')
     ? Number(month) - 1
