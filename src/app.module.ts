@@ -3,7 +3,13 @@ import { ScheduleModule } from '@nestjs/schedule';
 import { AssessmentsModule } from './assessments/index.js';
 import { AuthModule } from './auth/index.js';
 import { BillingModule } from './billing/index.js';
-import { AllowlistModule, ConsoleAccountsModule, ConsoleSourcesModule, ConsoleWebModule } from './console/index.js';
+import {
+  AllowlistModule,
+  ConsoleAccountsModule,
+  ConsoleOidcModule,
+  ConsoleSourcesModule,
+  ConsoleWebModule,
+} from './console/index.js';
 import { EvidenceModule } from './evidence/index.js';
 import { HuntModule } from './hunt/index.js';
 import { IntelModule } from './intel/index.js';
@@ -33,6 +39,7 @@ import { SourcesModule } from './sources/index.js';
     InvestigationsModule,
     IocFeedModule,
     ConsoleAccountsModule,
+    ConsoleOidcModule,
     ConsoleSourcesModule,
     AllowlistModule,
     ConsoleWebModule,
