@@ -1,0 +1,113 @@
+import { type InstalledName, termsOf } from './names/installed-name.js';
+import { Likeness, likenessOf } from './names/likeness.js';
+import { type ListedName, readListedName } from './names/listed-name.js';
+import { distinctiveWords, plainWords } from './names/product-name.js';
+import { respellVersion } from './names/vocabulary.js';
+import type { Lister, Listing } from './ranges/listing.js';
+import { VersionRanges } from './ranges/version-ranges.js';
+import type { Reason } from './reasons.js';
+
+export type ProductMatch = 'product' | 'vendor' | 'none';
+
+export class ListedProduct {
+  readonly name: ListedName;
+  /** What its versions are respelt by. */
+  readonly key: string;
+  private compiled?: VersionRanges;
+
+  constructor(readonly listing: Listing) {
+    this.name = readListedName(listing);
+    this.key = this.name.readings[0]?.key ?? '';
+  }
+
+  get ranges(): VersionRanges {
+    return (this.compiled ??= new VersionRanges(this.listing, (version) => respellVersion(this.key, version)));
+  }
+}
+
+export interface Candidate {
+  readonly product: ListedProduct;
+  readonly likeness: Likeness;
+}
+
+/** What a name alone settles: the listings whose ranges decide, by source, or else the reason that there are none. */
+export interface NameMatch {
+  readonly match: ProductMatch;
+  readonly bySource: readonly (readonly Candidate[])[];
+  readonly reason?: Reason;
+  /** The record's description speaks of the installed product by its whole name. */
+  readonly isDescribed?: boolean;
+}
+
+const LISTERS: readonly Lister[] = ['cna', 'nvd', 'adp', 'kev'];
+
+/** Every source's listings for one CVE. */
+export class AffectedProducts {
+  readonly vendors: ReadonlySet<string>;
+  private readonly products: readonly ListedProduct[];
+  private prose?: string;
+
+  constructor(
+    listings: readonly Listing[],
+    private readonly description: string,
+  ) {
+    this.products = listings.map((listing) => new ListedProduct(listing));
+    this.vendors = new Set(this.products.flatMap(({ name }) => name.readings.flatMap(({ vendor }) => vendor ?? [])));
+  }
+
+  get terms(): Set<string> {
+    return new Set(this.products.flatMap(({ name }) => termsOf(name.readings)));
+  }
+
+  match(installed: InstalledName): NameMatch {
+    const alike = this.products
+      .map((product) => ({ product, likeness: likenessOf(installed, product.name, product.listing, this.vendors) }))
+      .filter(({ likeness }) => likeness > Likeness.none);
+    const best = Math.max(Likeness.none, ...alike.filter(isRanged).map(({ likeness }) => likeness));
+    // A family's members stand in for it only while no source lists the product itself.
+    const least = best >= Likeness.equivalent && installed.isInDictionary ? Likeness.equivalent : Likeness.narrower;
+    const bySource = LISTERS.map((by) => {
+      const own = alike.filter(({ product, likeness }) => product.listing.by === by && likeness >= least);
+      const floor = Math.min(Likeness.equivalent, Math.max(...own.map(({ likeness }) => likeness)));
+      return floor >= Likeness.equivalent ? own.filter(({ likeness }) => likeness >= floor) : (this.counterparts(by, alike) ?? own.filter(({ likeness }) => likeness === floor));
+    }).filter((candidates) => candidates.length > 0);
+    if (bySource.length > 0) return { match: 'product', bySource, isDescribed: best === Likeness.narrower && this.describes(installed) };
+
+    const isSameVendor = installed.vendors.some((vendor) => this.vendors.has(vendor));
+    const match = isSameVendor ? 'vendor' : 'none';
+    const hasRanges = this.products.some((product) => isRanged({ product }));
+    if ((installed.isRecognised || isSameVendor) && !installed.isVendorOnly && this.describes(installed))
+      return hasRanges ? { match, bySource, reason: 'related_product' } : { match: isSameVendor || this.products.length === 0 ? 'product' : 'none', bySource, reason: 'no_range' };
+    if (alike.length > 0) return { match, bySource, reason: 'related_product' };
+    if (isSameVendor && (!hasRanges || installed.isVendorOnly)) return { match, bySource, reason: 'vendor_listed' };
+    if (!installed.isRecognised) return { match, bySource, reason: 'unrecognised_product' };
+    return { match, bySource, reason: this.products.length > 0 ? 'not_listed' : 'no_product_data' };
+  }
+
+  /** Where two sources list one product each, with a word or a version in common, they mean the same one. */
+  private counterparts(by: Lister, alike: readonly Candidate[]): Candidate[] | undefined {
+    const soleOf = (lister: Lister): readonly ListedProduct[] => {
+      const listed = this.products.filter(({ listing }) => listing.by === lister);
+      return listed.every(({ key, listing }) => key === listed[0]?.key && (lister === 'nvd' || !/,| and /.test(listing.product))) ? listed : [];
+    };
+    const known = alike.find(({ product, likeness }) => likeness >= Likeness.equivalent && soleOf(product.listing.by).length > 0);
+    if (!known || by === 'kev') return undefined;
+    const marksOf = ({ name, listing }: ListedProduct): (string | undefined)[] => [
+      ...name.readings.flatMap(distinctiveWords),
+      ...listing.spans.map((span) => span.before ?? span.through ?? span.is),
+    ];
+    const marks = new Set(marksOf(known.product).filter(Boolean));
+    const listed = soleOf(by);
+    if (!listed.some((product) => marksOf(product).some((mark) => marks.has(mark)))) return undefined;
+    return listed.map((product) => ({ product, likeness: Likeness.broader }));
+  }
+
+  private describes({ readings }: InstalledName): boolean {
+    const prose = (this.prose ??= ` ${plainWords(this.description).join(' ')} `);
+    return readings.some((reading) => distinctiveWords(reading).length > 0 && prose.includes(` ${reading.words.join(' ')} `));
+  }
+}
+
+function isRanged({ product }: Pick<Candidate, 'product'>): boolean {
+  return product.listing.by !== 'kev';
+}

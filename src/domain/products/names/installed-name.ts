@@ -1,0 +1,71 @@
+import type { WrittenName } from '../installed-product.js';
+import type { Holder, ProductCatalogue } from './catalogue.js';
+import { distinctiveWords, isGeneric, type Reading, readingOf, splitName, vendorKey, vendorReadings } from './product-name.js';
+
+/** An inventory's name for a product, read with the catalogue's help. */
+export interface InstalledName {
+  readonly written: WrittenName;
+  readonly readings: readonly Reading[];
+  /** The project that a package is one part of. */
+  readonly project: readonly Reading[];
+  readonly release: readonly string[];
+  readonly editions: readonly string[];
+  /** The vendors that it names, or else those that have a product of its name. */
+  readonly vendors: readonly string[];
+  /** Some record names this product. */
+  readonly isRecognised: boolean;
+  /** NVD's dictionary has it, so it is a product and not a family of them. */
+  readonly isInDictionary: boolean;
+  /** It is nothing but the name of a vendor with many products. */
+  readonly isVendorOnly: boolean;
+}
+
+/** A vendor with no more names than this is known for one product, which people call by the vendor's name. */
+const SMALL_VENDOR = 14;
+
+export function readInstalledName(written: WrittenName, catalogue: ProductCatalogue): InstalledName {
+  const isVendor = (key: string): boolean => catalogue.sizeOf(key) > 0;
+  // Only Apple spells it so; Cisco's is IOS.
+  const stated = written.vendor ?? (/^iOS$/.test(written.name.trim()) ? 'apple' : undefined);
+  const vendor = (stated && vendorKey(stated)) || undefined;
+  const readingsOf = (words: readonly string[]): Reading[] => {
+    if (words.length === 0) return [];
+    // A package's namespace needn't be its vendor's name.
+    const isVendorFirm = vendor && (!written.isPackage || isVendor(vendor));
+    return [readingOf(words, isVendorFirm ? vendor : undefined), ...vendorReadings(words, (key) => key === vendor || isVendor(key))];
+  };
+  const name = vendor && /^(?:linux|kernel|apache|enterprise)$/i.test(written.name) ? `${stated} ${written.name}` : written.name;
+  const { words, release, editions } = splitName(name);
+  const direct = [words, ...(written.alternatives ?? []).map((other) => splitName(other).words)].flatMap(readingsOf);
+  const holdersOf = (reading: Reading): Holder[] =>
+    !reading.vendor && isGeneric(reading) ? [] : [...catalogue.holdersOf(reading, reading.key), ...catalogue.holdersOf(reading, reading.core)];
+  const holders = direct.flatMap(holdersOf);
+  const spelledOut = direct.flatMap((reading) =>
+    holdersOf(reading).filter(({ mark }) => mark.startsWith('=')).map((holder) => readingOf([holder.mark.slice(1)], holder.vendor || undefined)),
+  );
+  const named = direct.flatMap((reading) => reading.vendor ?? []);
+  const asVendor = vendorKey(words.join(' '));
+  const vendors = named.length > 0 ? named : [...holders.map((holder) => holder.vendor), isVendor(asVendor) ? asVendor : ''];
+  return {
+    written,
+    readings: [...direct, ...spelledOut],
+    project: written.project ? readingsOf(splitName(written.project).words) : [],
+    release,
+    editions: [...editions, ...(written.editions ?? [])],
+    vendors: [...new Set(vendors)].filter(Boolean).sort(),
+    isRecognised: holders.length > 0,
+    isInDictionary: holders.some(({ mark }) => mark === 'cpe'),
+    isVendorOnly: named.length === 0 && catalogue.sizeOf(asVendor) > SMALL_VENDOR,
+  };
+}
+
+/** What a name is indexed and sought by: names that can match share a term. */
+export function termsOf(readings: readonly Reading[]): string[] {
+  return readings.flatMap((reading) => [
+    reading.key,
+    reading.core,
+    ...reading.acronyms,
+    ...distinctiveWords(reading),
+    ...(reading.vendor ? [reading.vendor, reading.vendor + reading.key] : []),
+  ]);
+}

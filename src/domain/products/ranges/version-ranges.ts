@@ -1,0 +1,227 @@
+import type { Opinion } from '../reasons.js';
+import { compare, isPreRelease, type VersionScheme } from '../versions/order.js';
+import { precisionOf, readVersion, refines, sharedParts, type Version } from '../versions/version.js';
+import { describeSpan, type Listing, type Span } from './listing.js';
+
+interface Range {
+  readonly span: Span;
+  readonly low?: Version;
+  readonly high?: Version;
+}
+
+/** `edge`: a finer version than the last one that the range names, such as 7.4.2 against "through 7.4". */
+type Place = 'below' | 'inside' | 'edge' | 'above' | 'incomparable';
+
+/** From this major version up, products keep one branch for each major (iOS, Firefox ESR, PostgreSQL). */
+const MAJOR_IS_BRANCH = 10;
+/** A number this large after the installed version's last is a build, which the installed version left out. */
+const BUILD_NUMBER = 100;
+
+/** A listing's ranges, read once, and the judgement of a version against them. */
+export class VersionRanges {
+  private readonly ranges: Range[] = [];
+  private readonly unreadable?: Span;
+  private readonly bounds: Version[] = [];
+
+  constructor(
+    private readonly listing: Pick<Listing, 'by' | 'spans' | 'otherwise'>,
+    respell: (version: string) => string = (version) => version,
+  ) {
+    for (const span of listing.spans) {
+      const texts = [span.is ?? span.from ?? span.after, span.is ?? span.before ?? span.through];
+      const low = texts[0] === undefined ? undefined : readVersion(respell(texts[0]));
+      const high = span.is ? low : texts[1] === undefined ? undefined : readVersion(respell(texts[1]));
+      if (span.unreadable !== undefined || (texts[0] && !low) || (texts[1] && !high)) {
+        if (span.status !== 'unaffected' || listing.otherwise === 'affected') this.unreadable ??= span;
+        continue;
+      }
+      this.ranges.push({ span, low, high });
+      for (const bound of new Set([low, high])) if (bound) this.bounds.push(bound);
+    }
+  }
+
+  /** What holds whatever the version, if anything does. */
+  get blanket(): Opinion | undefined {
+    const { otherwise } = this.listing;
+    if (this.bounds.length > 0) return undefined;
+    if (this.unreadable) return this.unreadableOpinion();
+    const statuses = new Set(this.ranges.length > 0 ? this.ranges.map(({ span }) => span.status) : [otherwise]);
+    if (statuses.has('affected')) return undefined;
+    return { reason: statuses.size === 1 && statuses.has('unaffected') ? 'stated_unaffected' : 'no_range' };
+  }
+
+  /** How many leading parts the version shares with the nearest bound. */
+  closeness(version: Version): number {
+    let most = 0;
+    for (const bound of this.bounds) most = Math.max(most, sharedParts(version, bound));
+    return most;
+  }
+
+  /** `isExact`: the version comes from a machine, so `7.2` is a release and not a branch. */
+  judge(version: Version, isExact: boolean, scheme?: VersionScheme): Opinion {
+    const places = this.ranges.map((range) => placeOf(version, range, scheme));
+    const opinion = this.judgeRelease(version, places, scheme);
+    if (isExact && !version.wildcard) return opinion;
+    const finer = this.ranges.find((range) => this.splitsBranch(version, range, opinion));
+    return finer ? { reason: 'imprecise_version', range: describeSpan(finer.span), fixedIn: finer.span.before } : opinion;
+  }
+
+  private judgeRelease(version: Version, places: readonly Place[], scheme?: VersionScheme): Opinion {
+    const at = (place: Place, status: Span['status']): Range[] =>
+      this.ranges.filter((range, index) => places[index] === place && range.span.status === status);
+    const holding = at('inside', 'affected');
+    const clearing = at('inside', 'unaffected').find((range) => holding.every((held) => !startsAfter(held, range)));
+    if (clearing) {
+      const isFix = clearing.low && !clearing.low.wildcard && compare(version, clearing.low, scheme) === 'same';
+      const fixedIn = clearing.span.from ?? clearing.span.is;
+      return { reason: isFix ? 'fixed_version' : 'stated_unaffected', range: describeSpan(clearing.span), fixedIn };
+    }
+
+    const passed = [...at('above', 'affected'), ...[...at('above', 'unaffected'), ...at('edge', 'unaffected')].filter(({ span }) => span.is)];
+    const nearest = nearestOf(version, passed);
+    const held = nearestOf(version, holding);
+    if (held) {
+      const isOwnFix = nearest && holding.every((range) => isBranchFix(version, nearest, range));
+      if (!isOwnFix) return this.affectedBy(version, held);
+      if (this.listing.by === 'nvd' || !isOnBranch(version, nearest.high))
+        return { reason: 'version_not_assessed', range: describeSpan(held.span) };
+      return pastOpinion(version, nearest, scheme);
+    }
+
+    const past = nearest && isFixed(nearest) ? pastOpinion(version, nearest, scheme) : undefined;
+    if (past?.reason === 'fixed_version') return past;
+    const doubtful =
+      at('inside', 'unknown')[0] ??
+      at('edge', 'affected')[0] ??
+      at('below', 'affected').find(({ low }) => low && isPreRelease(version) && refines(version, low));
+    if (doubtful && !(this.listing.otherwise === 'affected' && doubtful.span.is && !past))
+      return { reason: 'version_not_assessed', range: describeSpan(doubtful.span) };
+
+    const ahead = this.ranges.filter((_, index) => places[index] === 'below');
+    const incomparable = this.ranges.filter((_, index) => places[index] === 'incomparable');
+    const shared = nearest?.high ? sharedParts(version, nearest.high) : 0;
+    const isNearer = ({ low, high }: Range): boolean => [low, high].some((bound) => bound && sharedParts(version, bound) >= shared);
+    const isOnOwnBranch = nearest && isOnBranch(version, nearest.high) && !incomparable.some(isNearer);
+    if (past && isOnOwnBranch && !(this.listing.otherwise === 'affected' && ahead.some(isNearer))) return past;
+    if (this.unreadable) return this.unreadableOpinion();
+    if (incomparable[0] && !isOnOwnBranch) return { reason: 'incomparable_version', range: describeSpan(incomparable[0].span) };
+    if (past && ahead.length === 0) return past;
+    return this.byDefault(version, ahead, nearest);
+  }
+
+  /** The version is in no range and past no fix of its own. */
+  private byDefault(version: Version, ahead: readonly Range[], passed: Range | undefined): Opinion {
+    const { otherwise, by } = this.listing;
+    const isOnLastBranch = passed && (ahead.length === 0 || isOnBranch(version, passed.high));
+    if (otherwise === 'affected') {
+      if (isOnLastBranch && !ahead.some(({ span }) => span.status === 'unaffected')) return { reason: 'version_not_assessed' };
+      const fix = this.nextFix(version);
+      return { reason: 'affected_by_default', range: fix ? `<${fix}` : '*', fixedIn: fix, isBlanket: !fix };
+    }
+    const affected = this.ranges.filter(({ span }) => span.status === 'affected');
+    if (otherwise === 'unknown' || (!otherwise && affected.length === 0))
+      return { reason: 'version_not_assessed', fixedIn: this.nextFix(version) };
+    if (!otherwise && affected.every(({ span, low }) => span.is && !low?.wildcard)) {
+      // A list of single versions proves nothing of those before or among them, and one version alone nothing at all.
+      const isAmong = ahead.some(({ low }) => low && sharedParts(version, low) >= Math.min(2, low.release.length - 1));
+      const isPastList = passed && (ahead.length === 0 || (isOnLastBranch && !isAmong));
+      if (!isPastList || (by !== 'nvd' && affected.length < 2)) return { reason: 'version_not_assessed' };
+    }
+    const lowest = passed ? undefined : nearestOf(version, ahead.filter(({ span }) => span.status === 'affected'));
+    const isOlderBranch = lowest?.low && sharedParts(version, lowest.low) < 2;
+    const branch = version.release.slice(0, 2).join('.');
+    return {
+      reason: 'outside_ranges',
+      range: (passed ?? lowest) && describeSpan((passed ?? (lowest as Range)).span),
+      condition: isOlderBranch ? `branch ${branch}, older than any that the source lists, was assessed and is not merely retired` : undefined,
+    };
+  }
+
+  private affectedBy(version: Version, { span, low, high }: Range): Opinion {
+    const fixedIn = span.before ?? this.nextFix(version);
+    return { reason: 'in_affected_range', range: describeSpan(span), fixedIn, isBlanket: !low && !high };
+  }
+
+  private nextFix(version: Version): string | undefined {
+    let next: Version | undefined;
+    for (const { span, low, high } of this.ranges) {
+      const fix = span.status === 'unaffected' ? low : span.status === 'affected' && span.before ? high : undefined;
+      if (fix && compare(version, fix) === 'older' && (!next || compare(fix, next) === 'older')) next = fix;
+    }
+    return next?.text;
+  }
+
+  /** Whether the version may be a branch (`7.2`, `13.1`, `114`) in which the range starts or ends. */
+  private splitsBranch(version: Version, { span, low, high }: Range, opinion: Opinion): boolean {
+    if (opinion.reason === 'fixed_version' && !version.wildcard) return false;
+    const precision = precisionOf(version);
+    return [low, high].some((bound) => {
+      if (!bound || !refines(bound, version) || isPreRelease(bound)) return false;
+      const isCleared = opinion.reason !== 'in_affected_range' && opinion.reason !== 'affected_by_default';
+      const isFirstOfBranch = compare(bound, { ...version, wildcard: false }) === 'same';
+      if (isCleared) return span.status === 'affected' && bound === low && (precision < 3 || version.wildcard);
+      if (isFirstOfBranch || (span.is && span.status === 'affected')) return false;
+      return (
+        version.wildcard ||
+        (precision === 1 && bound.release.length > 1) ||
+        precisionOf(bound) > precision + 1 ||
+        (bound.release[precision] ?? 0) >= BUILD_NUMBER ||
+        (bound.release.length > precision && low !== undefined && low !== bound && refines(low, version) && !isPreRelease(low))
+      );
+    });
+  }
+
+  private unreadableOpinion(): Opinion {
+    const range = this.unreadable && describeSpan(this.unreadable);
+    return range ? { reason: 'unreadable_range', range } : { reason: 'no_range' };
+  }
+}
+
+function placeOf(version: Version, { span, low, high }: Range, scheme?: VersionScheme): Place {
+  const toLow = low ? compare(version, low, scheme) : 'newer';
+  if (toLow === 'older' || (toLow === 'same' && span.after)) return 'below';
+  const toHigh = high === low && low ? toLow : high ? compare(version, high, scheme) : 'older';
+  if (toHigh === 'newer') return !span.before && !scheme && high && refines(version, high) ? 'edge' : 'above';
+  if (toHigh === 'same' && span.before) return 'above';
+  return toLow === 'incomparable' || toHigh === 'incomparable' ? 'incomparable' : 'inside';
+}
+
+function startsAfter(range: Range, other: Range): boolean {
+  return range.low !== undefined && (!other.low || compare(range.low, other.low) === 'newer');
+}
+
+/** The range with the bound most like the version; of equals, the one whose bound is nearest to it. */
+function nearestOf(version: Version, ranges: readonly Range[]): Range | undefined {
+  let best: { range: Range; bound?: Version; shared: number } | undefined;
+  for (const range of ranges) {
+    const bound = range.high ?? range.low;
+    const shared = bound ? sharedParts(version, bound) : -1;
+    const isBetween = bound && best?.bound && shared === best.shared && compare(best.bound, bound) === compare(bound, version);
+    if (!best || shared > best.shared || isBetween) best = { range, bound, shared };
+  }
+  return best?.range;
+}
+
+/** "Before 14.8.9" beside "before 15.7.9" are the fixes of two branches: the second doesn't hold 14.8.9. */
+function isBranchFix(version: Version, passed: Range, holding: Range): boolean {
+  if (!passed.high || (passed.span.is && passed.span.status === 'affected')) return false;
+  if (passed.span.is ? startsAfter(holding, passed) : startsAfter(holding, passed) || (passed.low && !holding.low)) return false;
+  return sharedParts(version, passed.high) > (holding.high ? sharedParts(version, holding.high) : 0);
+}
+
+function isOnBranch(version: Version, bound: Version | undefined): boolean {
+  if (!bound) return false;
+  const isMajorBranch = bound.release.length < 3 || (bound.release[0] ?? 0) >= MAJOR_IS_BRANCH;
+  return sharedParts(version, bound) >= (isMajorBranch ? 1 : 2);
+}
+
+function isFixed({ span }: Range): boolean {
+  return span.status === 'unaffected' || span.before !== undefined;
+}
+
+function pastOpinion(version: Version, passed: Range, scheme?: VersionScheme): Opinion {
+  const range = describeSpan(passed.span);
+  if (!isFixed(passed) || !passed.high) return { reason: 'outside_ranges', range };
+  const isFix = compare(version, passed.high, scheme) === 'same';
+  return { reason: isFix ? 'fixed_version' : 'past_fix', range, fixedIn: passed.span.before ?? passed.span.is };
+}

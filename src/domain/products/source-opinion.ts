@@ -1,0 +1,158 @@
+import type { Candidate, NameMatch } from './affected-products.js';
+import type { InstalledProduct } from './installed-product.js';
+import type { InstalledName } from './names/installed-name.js';
+import { Likeness } from './names/likeness.js';
+import { splitName } from './names/product-name.js';
+import { RELEASE_LINES, respellVersion } from './names/vocabulary.js';
+import { type Opinion, rankOf, statusOf } from './reasons.js';
+import { comparePackageBuilds } from './versions/package-builds.js';
+import { readVersion, type Version } from './versions/version.js';
+
+const DATED_RELEASE = /^(?:(?:19|20)\d\d|1[5-9]\d\d|\d\dh[12]|1[01]|[78]|r2|(?:cu|sp)\d+)$/;
+const RELEASE_CONDITION = 'the security update for this release is not installed';
+
+/** An inventory's entry, read once for all the CVEs that it is judged against. */
+export class Installation {
+  /** The releases named in its name and, where it has no build, in its version. */
+  readonly release: readonly string[];
+  private readonly versions = new Map<string, Version | undefined>();
+
+  constructor(
+    readonly product: InstalledProduct,
+    readonly name: InstalledName,
+  ) {
+    const inVersion = product.mayBeRelease ? splitName(`product ${product.version}`).release : [];
+    this.release = [...name.release, ...inVersion];
+  }
+
+  versionFor({ product: { key, name } }: Candidate): Version | undefined {
+    const { version, mayBeRelease } = this.product;
+    if (!version) return undefined;
+    // Against a listing of releases, "10 22H2 19045" is a release and a build.
+    const text = mayBeRelease && name.release.length > 0 ? /(?:^|\s)(\d{5})$/.exec(version)?.[1] : version;
+    const spelt = respellVersion(key, text ?? '');
+    if (!this.versions.has(spelt)) this.versions.set(spelt, readVersion(spelt));
+    return this.versions.get(spelt);
+  }
+}
+
+/** What one source's matching listings say of an installation. */
+export function opinionOf(candidates: readonly Candidate[], installation: Installation, match: NameMatch): Opinion {
+  const builds = candidates.filter(({ product }) => product.listing.kind === 'build');
+  const listed = candidates.filter((candidate) => !builds.includes(candidate));
+  if (installation.product.isDistributionBuild) return opinionOfBuild(builds, installation.product.version);
+  if (listed.length === 0) return { reason: 'no_range' };
+
+  const ofRelease = listed.filter(({ product }) => isSameRelease(installation.release, product.name.release));
+  if (ofRelease.length === 0) return opinionOfOtherRelease(listed, installation);
+  const opinion = opinionOfEditions(mostAlike(ofRelease, installation), installation);
+
+  const { likeness, product } = ofRelease[0] as Candidate;
+  if (likeness >= Likeness.equivalent || statusOf(opinion) === 'unknown') return opinion;
+  // The names differ, so the version has to show that the listed product is meant.
+  const isPlausible = ofRelease.some((candidate) => closenessOf(candidate, installation) > 0);
+  const isPart = installation.name.project.length > 0 && statusOf(opinion) === 'unaffected';
+  const isMeant = likeness === Likeness.broader ? !installation.name.isInDictionary || match.bySource.length > 1 && hasOwnName(match) : match.isDescribed || isPart;
+  if (!isPlausible || !isMeant) return { reason: 'related_product', range: opinion.range };
+  return { ...opinion, condition: opinion.condition ?? `it is the product listed as "${product.listing.product}"` };
+}
+
+function hasOwnName({ bySource }: NameMatch): boolean {
+  return bySource.some(([first]) => first && first.likeness >= Likeness.equivalent);
+}
+
+function opinionOfBuild(builds: readonly Candidate[], version: string | undefined): Opinion {
+  if (!version) return { reason: 'no_version' };
+  for (const { from = '' } of builds.flatMap(({ product }) => product.listing.spans)) {
+    const order = comparePackageBuilds(version, from);
+    if (order === 'same' || order === 'newer') return { reason: order === 'same' ? 'fixed_version' : 'past_fix', range: `<${from}`, fixedIn: from };
+    if (order === 'older') return { reason: 'distribution_build', fixedIn: from };
+  }
+  return { reason: 'distribution_build' };
+}
+
+function isSameRelease(ours: readonly string[], theirs: readonly string[]): boolean {
+  if (ours.length === 0 || theirs.length === 0) return true;
+  const isWithin = (part: readonly string[], whole: readonly string[]): boolean => part.every((word) => whole.includes(word) || word.length > 4);
+  return ours.includes('r2') === theirs.includes('r2') && (isWithin(ours, theirs) || isWithin(theirs, ours));
+}
+
+/** A release after all those listed came out with the fix. An earlier one may simply not have been assessed. */
+function opinionOfOtherRelease(listed: readonly Candidate[], installation: Installation): Opinion {
+  const { release } = installation;
+  const sequenceOf = (words: readonly string[]): string =>
+    words.map((word) => word.replace(/h1$/, '03').replace(/h2$/, '09').replace(/\D/g, '').padStart(4, '0')).join();
+  const ofFamily = listed.filter(({ product }) => product.name.release[0] === release[0]);
+  const peers = ofFamily.length > 0 ? ofFamily : mostAlike(listed, installation);
+  const isNewer = peers.every(({ product }) => sequenceOf(product.name.release) < sequenceOf(release));
+  const isOwnLine = peers.every(({ likeness }) => likeness >= Likeness.equivalent && (likeness === Likeness.same || ofFamily.length > 0));
+  return { reason: isNewer && isOwnLine && release.every((word) => DATED_RELEASE.test(word)) ? 'outside_ranges' : 'other_release' };
+}
+
+/** The best-named listings, unless they are releases that only the build can choose among. */
+function mostAlike(candidates: readonly Candidate[], { release }: Installation): readonly Candidate[] {
+  if (release.length === 0 && candidates.some(({ product }) => product.name.release.length > 0)) return candidates;
+  const scoreOf = ({ likeness, product }: Candidate): number => likeness * 2 + Number(release.length > 0 && product.name.release.join() === release.join());
+  const best = Math.max(...candidates.map(scoreOf));
+  return candidates.filter((candidate) => scoreOf(candidate) === best);
+}
+
+function opinionOfEditions(all: readonly Candidate[], installation: Installation): Opinion {
+  const { editions, written } = installation.name;
+  const targeted = all.filter(({ product }) => written.target && product.listing.target === written.target);
+  const candidates = targeted.length > 0 ? [...targeted, ...all.filter(({ product }) => !product.listing.target)] : all;
+  const isLine = (edition: string): boolean => RELEASE_LINES.has(edition);
+  const own = candidates.filter(({ product }) => product.name.editions.some((edition) => editions.includes(edition)));
+  const general = candidates.filter(({ product }) => product.name.editions.length === 0);
+  if (own.length > 0) return jointOpinion(editions.some(isLine) ? own : [...own, ...general], installation);
+
+  const mainLine = candidates.filter(({ product }) => !product.name.editions.some(isLine));
+  const chosen = editions.length > 0 && general.length > 0 ? general : mainLine.length > 0 ? mainLine : candidates;
+  const opinion = jointOpinion(chosen, installation);
+  // A source that names no line speaks for all of them only if its ranges name this branch.
+  const isOtherLine = mainLine.length === 0 || (editions.some(isLine) && (editions.includes('evolved') || (editions.includes('esr') && !chosen.some((one) => closenessOf(one, installation) > 0))));
+  const isOtherEdition = editions.length > 0 && general.length === 0;
+  if ((isOtherLine || isOtherEdition) && statusOf(opinion) === 'affected') return { reason: 'other_edition', range: opinion.range };
+
+  // With no line named, a version on another line's branch may well be of that line.
+  const nearest = Math.max(...chosen.map((candidate) => closenessOf(candidate, installation)));
+  const rivals = editions.some(isLine) ? [] : candidates.filter((one) => !chosen.includes(one) && closenessOf(one, installation) > nearest);
+  const rival = rivals.length > 0 ? jointOpinion(rivals, installation) : opinion;
+  return statusOf(rival) === statusOf(opinion) ? opinion : { reason: 'other_edition', range: rival.range, fixedIn: rival.fixedIn };
+}
+
+/** Listings that may each be meant decide only together, though those of the version's own branch come first. */
+function jointOpinion(candidates: readonly Candidate[], installation: Installation): Opinion {
+  const closeness = candidates.length > 1 ? candidates.map((candidate) => closenessOf(candidate, installation)) : [0];
+  const nearest = Math.max(...closeness);
+  const opinions = candidates
+    .filter((_, at) => closeness[at] === nearest)
+    .map((candidate) => opinionOfListing(candidate, installation))
+    .sort((left, right) => rankOf(left.reason) - rankOf(right.reason));
+  const first = opinions[0] as Opinion;
+  const dissent = opinions.find((opinion) => statusOf(opinion) !== statusOf(first) && opinion.reason !== 'no_range');
+  if (dissent) return statusOf(dissent) === 'unknown' ? dissent : { reason: 'other_edition', range: first.range, fixedIn: first.fixedIn };
+  if (statusOf(first) !== 'unaffected') return first;
+  const farther = candidates.filter(({ product }, at) => closeness[at] !== nearest && product.name.release.length === 0);
+  const holding = farther.map((candidate) => opinionOfListing(candidate, installation)).find((opinion) => statusOf(opinion) === 'affected');
+  return holding ? { reason: 'other_edition', range: holding.range, fixedIn: holding.fixedIn } : first;
+}
+
+function opinionOfListing(candidate: Candidate, installation: Installation): Opinion {
+  const { listing, name, ranges } = candidate.product;
+  const { version: written, mayBeRelease, isExact = false, scheme } = installation.product;
+  if (listing.kind === 'release') {
+    const isWhole = mayBeRelease && name.release.join() === installation.release.join();
+    return isWhole ? { reason: 'release_listed', range: name.release.join(' '), condition: RELEASE_CONDITION } : { reason: written ? 'no_range' : 'no_version' };
+  }
+  const { blanket } = ranges;
+  if (blanket) return blanket;
+  const version = installation.versionFor(candidate);
+  if (version) return ranges.judge(version, isExact, scheme);
+  return { reason: written && !mayBeRelease ? 'incomparable_version' : 'no_version' };
+}
+
+function closenessOf(candidate: Candidate, installation: Installation): number {
+  const version = installation.versionFor(candidate);
+  return version ? candidate.product.ranges.closeness(version) : 0;
+}

@@ -1,0 +1,81 @@
+import { Injectable } from '@nestjs/common';
+import { Database, type Queryable } from '../../platform/index.js';
+import type { Knowledge } from '../snapshot/knowledge.js';
+import { visibleAt } from '../store/record-table.js';
+import { partsHolding } from '../store/source.js';
+import type { CveRows, StoredCve, StoredEpss } from './cve-facts.js';
+import { CVE_RECORDS, type CveRecord, EPSS_SCORES } from './records.js';
+
+interface Row {
+  key: string;
+  part_id: number;
+  tlp: number;
+  digest: number | null;
+  body: CveRecord | null;
+  score: number | null;
+  percentile: number;
+}
+
+/** Record bodies already in memory, by digest, so that they needn't be read again. */
+export type HeldBodies = Map<number, CveRecord>;
+
+const ROWS_OF = `
+  SELECT key, part_id, tlp, digest, CASE WHEN digest = ANY($5::bigint[]) THEN NULL ELSE body END AS body,
+    NULL::real AS score, NULL::real AS percentile
+  FROM cve_records WHERE part_id = ANY($3::integer[]) AND key = ANY($2::text[]) AND ${visibleAt('$1')}
+  UNION ALL
+  SELECT key, part_id, tlp, NULL, NULL, score, percentile
+  FROM epss_scores WHERE part_id = ANY($4::integer[]) AND key = ANY($2::text[]) AND ${visibleAt('$1')}`;
+
+/** The rows of some CVEs, in the order of their names. */
+export async function readCveRows(
+  database: Queryable,
+  knowledge: Knowledge,
+  names: readonly string[],
+  held: HeldBodies = new Map(),
+): Promise<(CveRows & { bodies: HeldBodies })[]> {
+  const [recordParts, scoreParts] = [CVE_RECORDS, EPSS_SCORES].map((table) => partsHolding(knowledge.parts.values(), table).map(({ id }) => id));
+  const found = new Map(names.map((name) => [name, { records: [] as StoredCve[], scores: [] as StoredEpss[], bodies: new Map() as HeldBodies }]));
+  const rows = recordParts?.length || scoreParts?.length ? await database.query<Row>(ROWS_OF, [knowledge.version, names, recordParts, scoreParts, [...held.keys()]]) : [];
+  for (const row of rows) {
+    const [part, cve] = [knowledge.partOf(row), found.get(row.key)];
+    const body = row.body ?? held.get(row.digest ?? 0);
+    if (!part || !cve) continue;
+    if (row.score !== null) cve.scores.push({ part, score: row.score, percentile: row.percentile });
+    else if (body) {
+      cve.records.push({ part, body });
+      cve.bodies.set(row.digest ?? 0, body);
+    }
+  }
+  return names.flatMap((name) => found.get(name) ?? []);
+}
+
+/** The names of the CVEs published last. */
+export async function readLatestCves(database: Queryable, { version }: Knowledge, limit: number): Promise<string[]> {
+  const rows = await database.query<{ key: string }>(
+    `SELECT key FROM cve_records WHERE published IS NOT NULL AND ${visibleAt('$1')} ORDER BY published DESC, key DESC LIMIT $2`,
+    [version, limit],
+  );
+  return rows.map(({ key }) => key);
+}
+
+@Injectable()
+export class CveRepository {
+  constructor(private readonly database: Database) {}
+
+  rowsOf(names: readonly string[], knowledge: Knowledge): Promise<CveRows[]> {
+    return readCveRows(this.database, knowledge, names);
+  }
+
+  /** The CVEs with a record or a score, and those named. */
+  async count({ version }: Knowledge, names: readonly string[]): Promise<number> {
+    const [row] = await this.database.query<{ count: number }>(
+      `SELECT count(*) FROM (
+         SELECT key FROM cve_records WHERE ${visibleAt('$1')}
+         UNION SELECT key FROM epss_scores WHERE ${visibleAt('$1')}
+         UNION SELECT unnest($2::text[]) COLLATE "C") AS cves`,
+      [version, names],
+    );
+    return row?.count ?? 0;
+  }
+}
