@@ -69,15 +69,20 @@ export class AffectedProducts {
     const bySource = LISTERS.map((by) => {
       const own = alike.filter(({ product, likeness }) => product.listing.by === by && likeness >= least);
       const floor = Math.min(Likeness.equivalent, Math.max(...own.map(({ likeness }) => likeness)));
-      return floor >= Likeness.equivalent ? own.filter(({ likeness }) => likeness >= floor) : (this.counterparts(by, alike) ?? own.filter(({ likeness }) => likeness === floor));
+      return floor >= Likeness.equivalent
+        ? own.filter(({ likeness }) => likeness >= floor)
+        : (this.counterparts(by, alike) ?? own.filter(({ likeness }) => likeness === floor));
     }).filter((candidates) => candidates.length > 0);
-    if (bySource.length > 0) return { match: 'product', bySource, isDescribed: best === Likeness.narrower && this.describes(installed) };
+    if (bySource.length > 0)
+      return { match: 'product', bySource, isDescribed: best === Likeness.narrower && this.describes(installed) };
 
     const isSameVendor = installed.vendors.some((vendor) => this.vendors.has(vendor));
     const match = isSameVendor ? 'vendor' : 'none';
     const hasRanges = this.products.some((product) => isRanged({ product }));
     if ((installed.isRecognised || isSameVendor) && !installed.isVendorOnly && this.describes(installed))
-      return hasRanges ? { match, bySource, reason: 'related_product' } : { match: isSameVendor || this.products.length === 0 ? 'product' : 'none', bySource, reason: 'no_range' };
+      return hasRanges
+        ? { match, bySource, reason: 'related_product' }
+        : { match: isSameVendor || this.products.length === 0 ? 'product' : 'none', bySource, reason: 'no_range' };
     if (alike.length > 0) return { match, bySource, reason: 'related_product' };
     if (isSameVendor && (!hasRanges || installed.isVendorOnly)) return { match, bySource, reason: 'vendor_listed' };
     if (!installed.isRecognised) return { match, bySource, reason: 'unrecognised_product' };
@@ -88,9 +93,15 @@ export class AffectedProducts {
   private counterparts(by: Lister, alike: readonly Candidate[]): Candidate[] | undefined {
     const soleOf = (lister: Lister): readonly ListedProduct[] => {
       const listed = this.products.filter(({ listing }) => listing.by === lister);
-      return listed.every(({ key, listing }) => key === listed[0]?.key && (lister === 'nvd' || !/,| and /.test(listing.product))) ? listed : [];
+      return listed.every(
+        ({ key, listing }) => key === listed[0]?.key && (lister === 'nvd' || !/,| and /.test(listing.product)),
+      )
+        ? listed
+        : [];
     };
-    const known = alike.find(({ product, likeness }) => likeness >= Likeness.equivalent && soleOf(product.listing.by).length > 0);
+    const known = alike.find(
+      ({ product, likeness }) => likeness >= Likeness.equivalent && soleOf(product.listing.by).length > 0,
+    );
     if (!known || by === 'kev') return undefined;
     const marksOf = ({ name, listing }: ListedProduct): (string | undefined)[] => [
       ...name.readings.flatMap(distinctiveWords),
@@ -104,7 +115,9 @@ export class AffectedProducts {
 
   private describes({ readings }: InstalledName): boolean {
     const prose = (this.prose ??= ` ${plainWords(this.description).join(' ')} `);
-    return readings.some((reading) => distinctiveWords(reading).length > 0 && prose.includes(` ${reading.words.join(' ')} `));
+    return readings.some(
+      (reading) => distinctiveWords(reading).length > 0 && prose.includes(` ${reading.words.join(' ')} `),
+    );
   }
 }
 

@@ -42,7 +42,9 @@ function reconcile(all: readonly Statement[]): Statement {
   if (needy) return needy;
 
   const definite = all.filter((statement) => statusOf(statement) !== 'unknown');
-  const hasFix = definite.some(({ by, reason }) => by !== 'adp' && (reason === 'past_fix' || reason === 'fixed_version'));
+  const hasFix = definite.some(
+    ({ by, reason }) => by !== 'adp' && (reason === 'past_fix' || reason === 'fixed_version'),
+  );
   // Another publisher's ranges are transcribed in bulk: they fill gaps and raise doubts, but undo no fix.
   const weighed = definite.filter((statement) =>
     statusOf(statement) === 'affected'
@@ -52,11 +54,15 @@ function reconcile(all: readonly Statement[]): Statement {
   const affected = weighed.filter((statement) => statusOf(statement) === 'affected');
   const cleared = weighed.filter((statement) => statusOf(statement) === 'unaffected');
   const fixedIn = affected.find((statement) => statement.fixedIn)?.fixedIn;
-  if (affected[0] && cleared[0]) return { reason: 'sources_disagree', range: affected[0].range, fixedIn, by: affected[0].by };
+  if (affected[0] && cleared[0])
+    return { reason: 'sources_disagree', range: affected[0].range, fixedIn, by: affected[0].by };
   if (affected[0]) return { ...mostTelling(affected), fixedIn };
   if (!cleared[0]) return mostTelling(all);
   // A source that holds the version in a range, but may mean another edition, forbids an all-clear.
-  const doubt = all.find(({ by, reason, range }) => range && (reason === 'other_edition' || (by === 'nvd' && reason === 'version_not_assessed' && !hasFix)));
+  const doubt = all.find(
+    ({ by, reason, range }) =>
+      range && (reason === 'other_edition' || (by === 'nvd' && reason === 'version_not_assessed' && !hasFix)),
+  );
   return doubt ?? { ...mostTelling(cleared), condition: cleared.find(({ condition }) => condition)?.condition };
 }
 

@@ -8,7 +8,11 @@ export { vendorKey } from './names/product-name.js';
 export * from './ranges/cna-listings.js';
 export { type Applicability, describeSpan, type Lister, type Listing as ProductListing } from './ranges/listing.js';
 export * from './ranges/nvd-listings.js';
-export { rankOf as rankOfReason, type Reason as ApplicabilityReason, REASONS as APPLICABILITY_REASONS } from './reasons.js';
+export {
+  rankOf as rankOfReason,
+  type Reason as ApplicabilityReason,
+  REASONS as APPLICABILITY_REASONS,
+} from './reasons.js';
 export { Installation } from './source-opinion.js';
 export * from './ssvc.js';
 export { compareVersions } from './versions/order.js';

@@ -51,8 +51,10 @@ const ECOSYSTEMS = new Map<string, readonly [string, VersionScheme?]>([
   ['cpan', ['perl']],
   ['maven', ['java']],
 ]);
-const DOTTED_VERSION = /(?:[\s/@_:=(,-]+|(?<=[a-z]{3})(?=v\d))(?:(?:version|ver|build)[\s.:]*)?((?:\d+:)?[vr]?\d+\.[\dx*].*)$/is;
-const PLAIN_VERSION = /[\s@=]+(?:(?:version|ver|build)[\s.:]*)?((?!365\b)(?:[vr]?\d+(?:u\d+|su\d+|h[12]|esr|[cgi]|p\d+)?(?:[\s.-].*)?|latest|current|unknown|n\/a))$/is;
+const DOTTED_VERSION =
+  /(?:[\s/@_:=(,-]+|(?<=[a-z]{3})(?=v\d))(?:(?:version|ver|build)[\s.:]*)?((?:\d+:)?[vr]?\d+\.[\dx*].*)$/is;
+const PLAIN_VERSION =
+  /[\s@=]+(?:(?:version|ver|build)[\s.:]*)?((?!365\b)(?:[vr]?\d+(?:u\d+|su\d+|h[12]|esr|[cgi]|p\d+)?(?:[\s.-].*)?|latest|current|unknown|n\/a))$/is;
 const AFTERTHOUGHT =
   /\.(?:jar|war|tar\.gz|tgz|zip|x86_64|noarch)$|\((?:[a-z][a-z ]+(?:32|64)?|\d\d-bit|x64|x86)\)|\b(?:x64|x86|\d\d-bit|(?:enterprise|community) edition)\b|\s(?:on|for|running)\s.*|,\s.*/gis;
 
@@ -64,7 +66,8 @@ export function readInstalledProduct(entry: ProductEntry): InstalledProduct {
   if (identified) {
     if (!version) return identified;
     // Two versions that differ are no version, unless one only spells the other out.
-    const agrees = !identified.version || plainWords(version).join('.').includes(plainWords(identified.version).join('.'));
+    const agrees =
+      !identified.version || plainWords(version).join('.').includes(plainWords(identified.version).join('.'));
     const isBuild = identified.isDistributionBuild || isDistributionBuild(version);
     return { ...identified, version: agrees ? version : undefined, isDistributionBuild: isBuild };
   }
@@ -74,19 +77,28 @@ export function readInstalledProduct(entry: ProductEntry): InstalledProduct {
 }
 
 function fromText(written: string): InstalledProduct {
-  const text = written.normalize('NFKC').replace(/\p{Pd}/gu, '-').replace(/\s+/g, ' ').trim().replace(/^SSH-\d\.\d+-/, '');
+  const text = written
+    .normalize('NFKC')
+    .replace(/\p{Pd}/gu, '-')
+    .replace(/\s+/g, ' ')
+    .trim()
+    .replace(/^SSH-\d\.\d+-/, '');
   const match = DOTTED_VERSION.exec(text) ?? PLAIN_VERSION.exec(text);
   if (!match?.[1]) return { written: { name: text } };
   const name = text.slice(0, match.index);
   // "Windows 8.1" and ".NET 8.0 8.0.5" name a release before their version.
-  const [, release = '', version = match[1]] = /^(\d+\.\d+) (?:\(|version |build )?(\d+\.\d+\.\d.*)$/i.exec(match[1]) ?? [];
+  const [, release = '', version = match[1]] =
+    /^(\d+\.\d+) (?:\(|version |build )?(\d+\.\d+\.\d.*)$/i.exec(match[1]) ?? [];
   const isBuildOfRelease = version.startsWith(release) || /windows/i.test(name);
   return withVersion(name, isBuildOfRelease ? version : match[1]);
 }
 
 function withVersion(name: string, written: string): InstalledProduct {
   const editions = plainWords(written.replace(/(\d)([a-z])/gi, '$1 $2')).flatMap((word) => EDITIONS.get(word) ?? []);
-  const version = written.replace(AFTERTHOUGHT, ' ').trim().replace(/^([^(]*)\)$/, '$1');
+  const version = written
+    .replace(AFTERTHOUGHT, ' ')
+    .trim()
+    .replace(/^([^(]*)\)$/, '$1');
   const isKernelBuild = /kernel|^linux$/i.test(name) && /^\d+\.\d+\.\d+-\d/.test(version);
   return {
     written: { name, editions },
@@ -105,7 +117,12 @@ function fromCpe(text: string): InstalledProduct | undefined {
   const read = withVersion(cpe.product, versionOfCpe(cpe) ?? '');
   return {
     ...read,
-    written: { name: cpe.product, vendor: cpe.vendor, editions: [...editions, ...(read.written.editions ?? [])], target: named(cpe.target) },
+    written: {
+      name: cpe.product,
+      vendor: cpe.vendor,
+      editions: [...editions, ...(read.written.editions ?? [])],
+      target: named(cpe.target),
+    },
     version: read.version || undefined,
     isExact: !read.mayBeRelease && (cpe.update !== undefined || /\..*\./.test(cpe.version ?? '')),
   };
@@ -117,7 +134,10 @@ function fromPurl(text: string): InstalledProduct | undefined {
   const { type, name } = purl;
   const [namespace, version] = [purl.namespace ?? undefined, purl.version ?? undefined];
   if (DISTRIBUTIONS.has(type)) {
-    const upstream = name.replace(/^(?:python3?|node|ruby)-|-(?:java|utils|libs|server|clients?|common|bin|dev|devel)$/g, '');
+    const upstream = name.replace(
+      /^(?:python3?|node|ruby)-|-(?:java|utils|libs|server|clients?|common|bin|dev|devel)$/g,
+      '',
+    );
     const alternatives = [upstream, upstream.replace(/^lib/, '')];
     return { written: { name, alternatives }, version, isExact: true, isDistributionBuild: true };
   }
@@ -133,7 +153,13 @@ function fromPurl(text: string): InstalledProduct | undefined {
     isPackage: target !== undefined,
   };
   const isBuild = isDistributionBuild(version ?? '');
-  return { written, version: type === 'golang' ? version?.replace(/^v/, '') : version, isExact: true, isDistributionBuild: isBuild, scheme };
+  return {
+    written,
+    version: type === 'golang' ? version?.replace(/^v/, '') : version,
+    isExact: true,
+    isDistributionBuild: isBuild,
+    scheme,
+  };
 }
 
 function parsePurl(text: string): PackageURL | undefined {

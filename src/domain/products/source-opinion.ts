@@ -52,7 +52,10 @@ export function opinionOf(candidates: readonly Candidate[], installation: Instal
   // The names differ, so the version has to show that the listed product is meant.
   const isPlausible = ofRelease.some((candidate) => closenessOf(candidate, installation) > 0);
   const isPart = installation.name.project.length > 0 && statusOf(opinion) === 'unaffected';
-  const isMeant = likeness === Likeness.broader ? !installation.name.isInDictionary || match.bySource.length > 1 && hasOwnName(match) : match.isDescribed || isPart;
+  const isMeant =
+    likeness === Likeness.broader
+      ? !installation.name.isInDictionary || (match.bySource.length > 1 && hasOwnName(match))
+      : match.isDescribed || isPart;
   if (!isPlausible || !isMeant) return { reason: 'related_product', range: opinion.range };
   return { ...opinion, condition: opinion.condition ?? `it is the product listed as "${product.listing.product}"` };
 }
@@ -65,7 +68,8 @@ function opinionOfBuild(builds: readonly Candidate[], version: string | undefine
   if (!version) return { reason: 'no_version' };
   for (const { from = '' } of builds.flatMap(({ product }) => product.listing.spans)) {
     const order = comparePackageBuilds(version, from);
-    if (order === 'same' || order === 'newer') return { reason: order === 'same' ? 'fixed_version' : 'past_fix', range: `<${from}`, fixedIn: from };
+    if (order === 'same' || order === 'newer')
+      return { reason: order === 'same' ? 'fixed_version' : 'past_fix', range: `<${from}`, fixedIn: from };
     if (order === 'older') return { reason: 'distribution_build', fixedIn: from };
   }
   return { reason: 'distribution_build' };
@@ -73,7 +77,8 @@ function opinionOfBuild(builds: readonly Candidate[], version: string | undefine
 
 function isSameRelease(ours: readonly string[], theirs: readonly string[]): boolean {
   if (ours.length === 0 || theirs.length === 0) return true;
-  const isWithin = (part: readonly string[], whole: readonly string[]): boolean => part.every((word) => whole.includes(word) || word.length > 4);
+  const isWithin = (part: readonly string[], whole: readonly string[]): boolean =>
+    part.every((word) => whole.includes(word) || word.length > 4);
   return ours.includes('r2') === theirs.includes('r2') && (isWithin(ours, theirs) || isWithin(theirs, ours));
 }
 
@@ -85,14 +90,20 @@ function opinionOfOtherRelease(listed: readonly Candidate[], installation: Insta
   const ofFamily = listed.filter(({ product }) => product.name.release[0] === release[0]);
   const peers = ofFamily.length > 0 ? ofFamily : mostAlike(listed, installation);
   const isNewer = peers.every(({ product }) => sequenceOf(product.name.release) < sequenceOf(release));
-  const isOwnLine = peers.every(({ likeness }) => likeness >= Likeness.equivalent && (likeness === Likeness.same || ofFamily.length > 0));
-  return { reason: isNewer && isOwnLine && release.every((word) => DATED_RELEASE.test(word)) ? 'outside_ranges' : 'other_release' };
+  const isOwnLine = peers.every(
+    ({ likeness }) => likeness >= Likeness.equivalent && (likeness === Likeness.same || ofFamily.length > 0),
+  );
+  return {
+    reason:
+      isNewer && isOwnLine && release.every((word) => DATED_RELEASE.test(word)) ? 'outside_ranges' : 'other_release',
+  };
 }
 
 /** The best-named listings, unless they are releases that only the build can choose among. */
 function mostAlike(candidates: readonly Candidate[], { release }: Installation): readonly Candidate[] {
   if (release.length === 0 && candidates.some(({ product }) => product.name.release.length > 0)) return candidates;
-  const scoreOf = ({ likeness, product }: Candidate): number => likeness * 2 + Number(release.length > 0 && product.name.release.join() === release.join());
+  const scoreOf = ({ likeness, product }: Candidate): number =>
+    likeness * 2 + Number(release.length > 0 && product.name.release.join() === release.join());
   const best = Math.max(...candidates.map(scoreOf));
   return candidates.filter((candidate) => scoreOf(candidate) === best);
 }
@@ -110,15 +121,24 @@ function opinionOfEditions(all: readonly Candidate[], installation: Installation
   const chosen = editions.length > 0 && general.length > 0 ? general : mainLine.length > 0 ? mainLine : candidates;
   const opinion = jointOpinion(chosen, installation);
   // A source that names no line speaks for all of them only if its ranges name this branch.
-  const isOtherLine = mainLine.length === 0 || (editions.some(isLine) && (editions.includes('evolved') || (editions.includes('esr') && !chosen.some((one) => closenessOf(one, installation) > 0))));
+  const isOtherLine =
+    mainLine.length === 0 ||
+    (editions.some(isLine) &&
+      (editions.includes('evolved') ||
+        (editions.includes('esr') && !chosen.some((one) => closenessOf(one, installation) > 0))));
   const isOtherEdition = editions.length > 0 && general.length === 0;
-  if ((isOtherLine || isOtherEdition) && statusOf(opinion) === 'affected') return { reason: 'other_edition', range: opinion.range };
+  if ((isOtherLine || isOtherEdition) && statusOf(opinion) === 'affected')
+    return { reason: 'other_edition', range: opinion.range };
 
   // With no line named, a version on another line's branch may well be of that line.
   const nearest = Math.max(...chosen.map((candidate) => closenessOf(candidate, installation)));
-  const rivals = editions.some(isLine) ? [] : candidates.filter((one) => !chosen.includes(one) && closenessOf(one, installation) > nearest);
+  const rivals = editions.some(isLine)
+    ? []
+    : candidates.filter((one) => !chosen.includes(one) && closenessOf(one, installation) > nearest);
   const rival = rivals.length > 0 ? jointOpinion(rivals, installation) : opinion;
-  return statusOf(rival) === statusOf(opinion) ? opinion : { reason: 'other_edition', range: rival.range, fixedIn: rival.fixedIn };
+  return statusOf(rival) === statusOf(opinion)
+    ? opinion
+    : { reason: 'other_edition', range: rival.range, fixedIn: rival.fixedIn };
 }
 
 /** Listings that may each be meant decide only together, though those of the version's own branch come first. */
@@ -131,10 +151,17 @@ function jointOpinion(candidates: readonly Candidate[], installation: Installati
     .sort((left, right) => rankOf(left.reason) - rankOf(right.reason));
   const first = opinions[0] as Opinion;
   const dissent = opinions.find((opinion) => statusOf(opinion) !== statusOf(first) && opinion.reason !== 'no_range');
-  if (dissent) return statusOf(dissent) === 'unknown' ? dissent : { reason: 'other_edition', range: first.range, fixedIn: first.fixedIn };
+  if (dissent)
+    return statusOf(dissent) === 'unknown'
+      ? dissent
+      : { reason: 'other_edition', range: first.range, fixedIn: first.fixedIn };
   if (statusOf(first) !== 'unaffected') return first;
-  const farther = candidates.filter(({ product }, at) => closeness[at] !== nearest && product.name.release.length === 0);
-  const holding = farther.map((candidate) => opinionOfListing(candidate, installation)).find((opinion) => statusOf(opinion) === 'affected');
+  const farther = candidates.filter(
+    ({ product }, at) => closeness[at] !== nearest && product.name.release.length === 0,
+  );
+  const holding = farther
+    .map((candidate) => opinionOfListing(candidate, installation))
+    .find((opinion) => statusOf(opinion) === 'affected');
   return holding ? { reason: 'other_edition', range: holding.range, fixedIn: holding.fixedIn } : first;
 }
 
@@ -143,7 +170,9 @@ function opinionOfListing(candidate: Candidate, installation: Installation): Opi
   const { version: written, mayBeRelease, isExact = false, scheme } = installation.product;
   if (listing.kind === 'release') {
     const isWhole = mayBeRelease && name.release.join() === installation.release.join();
-    return isWhole ? { reason: 'release_listed', range: name.release.join(' '), condition: RELEASE_CONDITION } : { reason: written ? 'no_range' : 'no_version' };
+    return isWhole
+      ? { reason: 'release_listed', range: name.release.join(' '), condition: RELEASE_CONDITION }
+      : { reason: written ? 'no_range' : 'no_version' };
   }
   const { blanket } = ranges;
   if (blanket) return blanket;

@@ -34,9 +34,19 @@ export async function readCveRows(
   names: readonly string[],
   held: HeldBodies = new Map(),
 ): Promise<(CveRows & { bodies: HeldBodies })[]> {
-  const [recordParts, scoreParts] = [CVE_RECORDS, EPSS_SCORES].map((table) => partsHolding(knowledge.parts.values(), table).map(({ id }) => id));
-  const found = new Map(names.map((name) => [name, { records: [] as StoredCve[], scores: [] as StoredEpss[], bodies: new Map() as HeldBodies }]));
-  const rows = recordParts?.length || scoreParts?.length ? await database.query<Row>(ROWS_OF, [knowledge.version, names, recordParts, scoreParts, [...held.keys()]]) : [];
+  const [recordParts, scoreParts] = [CVE_RECORDS, EPSS_SCORES].map((table) =>
+    partsHolding(knowledge.parts.values(), table).map(({ id }) => id),
+  );
+  const found = new Map(
+    names.map((name) => [
+      name,
+      { records: [] as StoredCve[], scores: [] as StoredEpss[], bodies: new Map() as HeldBodies },
+    ]),
+  );
+  const rows =
+    recordParts?.length || scoreParts?.length
+      ? await database.query<Row>(ROWS_OF, [knowledge.version, names, recordParts, scoreParts, [...held.keys()]])
+      : [];
   for (const row of rows) {
     const [part, cve] = [knowledge.partOf(row), found.get(row.key)];
     const body = row.body ?? held.get(row.digest ?? 0);

@@ -35,7 +35,12 @@ export class Cves {
   }
 
   count(inquiry: Inquiry): Promise<number> {
-    return this.repository.count(inquiry.knowledge, graphOf(inquiry).ofType('cve').map(({ name }) => name));
+    return this.repository.count(
+      inquiry.knowledge,
+      graphOf(inquiry)
+        .ofType('cve')
+        .map(({ name }) => name),
+    );
   }
 
   private readerOf(knowledge: Knowledge): Reader {

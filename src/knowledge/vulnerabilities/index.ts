@@ -5,6 +5,7 @@ import { Cves } from './cves.service.js';
 import { VULNERABILITY_INDEX } from './vulnerability-index.view.js';
 
 export * from './cve-facts.js';
+export * from './cve-signals.js';
 export * from './cves.service.js';
 export * from './records.js';
 export type { CveExposure, CveScope, ProductExposures, VulnerabilityIndex } from './vulnerability-index.js';

@@ -35,9 +35,15 @@ export const PRODUCT_NAME_LAYERS: View<ProductNames> = {
       return { layer, added };
     };
 
-    if (previous && previous.version < version && previous.layers.length < MAX_LAYERS && previous.partIds.every((id) => partIds.includes(id))) {
+    if (
+      previous &&
+      previous.version < version &&
+      previous.layers.length < MAX_LAYERS &&
+      previous.partIds.every((id) => partIds.includes(id))
+    ) {
       const { layer, added } = await readSince(previous.version);
-      if (previous.count + added === count) return { version, count, partIds, layers: added > 0 ? [...previous.layers, layer] : previous.layers };
+      if (previous.count + added === count)
+        return { version, count, partIds, layers: added > 0 ? [...previous.layers, layer] : previous.layers };
     }
     return { version, count, partIds, layers: [(await readSince(0)).layer] };
   },

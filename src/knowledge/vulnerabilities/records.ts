@@ -40,7 +40,10 @@ export interface EpssRow {
 
 /** Both are keyed by the CVE's name. */
 export const CVE_RECORDS: RecordTable<CveRow> = { name: 'cve_records', columns: { published: 'date', body: 'json' } };
-export const EPSS_SCORES: RecordTable<EpssRow> = { name: 'epss_scores', columns: { score: 'real', percentile: 'real' } };
+export const EPSS_SCORES: RecordTable<EpssRow> = {
+  name: 'epss_scores',
+  columns: { score: 'real', percentile: 'real' },
+};
 
 /** The key is a catalogue entry. Stored apart so that the catalogue is built without reading any CVE record. */
 export const PRODUCT_NAMES: RecordTable<{ vendor: string }> = { name: 'product_names', columns: { vendor: 'text' } };

@@ -18,7 +18,8 @@ export function catalogueEntriesOf(listings: readonly Listing[]): CatalogueEntry
       entries.add(`${vendor} ${key} ${mark}`);
       if (core !== key) entries.add(`${vendor} ${core} ${mark === 'cpe' ? 'cna' : mark}`);
     }
-    for (const [short, long] of abbreviations) entries.add(`${vendor} ${short} =${long}`).add(`${vendor} ${long} =${short}`);
+    for (const [short, long] of abbreviations)
+      entries.add(`${vendor} ${short} =${long}`).add(`${vendor} ${long} =${short}`);
   }
   return [...entries];
 }
@@ -62,7 +63,8 @@ export class ProductCatalogue {
     const holders: Holder[] = [];
     for (const layer of this.layers) {
       const fields = layer.holdersByKey.get(key)?.split(' ') ?? [];
-      for (let at = 0; at < fields.length; at += 2) holders.push({ vendor: fields[at] ?? '', mark: fields[at + 1] ?? '' });
+      for (let at = 0; at < fields.length; at += 2)
+        holders.push({ vendor: fields[at] ?? '', mark: fields[at + 1] ?? '' });
     }
     return vendor ? holders.filter((holder) => holder.vendor === vendor || holder.vendor === '') : holders;
   }

@@ -1,6 +1,14 @@
 import type { WrittenName } from '../installed-product.js';
 import type { Holder, ProductCatalogue } from './catalogue.js';
-import { distinctiveWords, isGeneric, type Reading, readingOf, splitName, vendorKey, vendorReadings } from './product-name.js';
+import {
+  distinctiveWords,
+  isGeneric,
+  type Reading,
+  readingOf,
+  splitName,
+  vendorKey,
+  vendorReadings,
+} from './product-name.js';
 
 /** An inventory's name for a product, read with the catalogue's help. */
 export interface InstalledName {
@@ -32,20 +40,29 @@ export function readInstalledName(written: WrittenName, catalogue: ProductCatalo
     if (words.length === 0) return [];
     // A package's namespace needn't be its vendor's name.
     const isVendorFirm = vendor && (!written.isPackage || isVendor(vendor));
-    return [readingOf(words, isVendorFirm ? vendor : undefined), ...vendorReadings(words, (key) => key === vendor || isVendor(key))];
+    return [
+      readingOf(words, isVendorFirm ? vendor : undefined),
+      ...vendorReadings(words, (key) => key === vendor || isVendor(key)),
+    ];
   };
-  const name = vendor && /^(?:linux|kernel|apache|enterprise)$/i.test(written.name) ? `${stated} ${written.name}` : written.name;
+  const name =
+    vendor && /^(?:linux|kernel|apache|enterprise)$/i.test(written.name) ? `${stated} ${written.name}` : written.name;
   const { words, release, editions } = splitName(name);
   const direct = [words, ...(written.alternatives ?? []).map((other) => splitName(other).words)].flatMap(readingsOf);
   const holdersOf = (reading: Reading): Holder[] =>
-    !reading.vendor && isGeneric(reading) ? [] : [...catalogue.holdersOf(reading, reading.key), ...catalogue.holdersOf(reading, reading.core)];
+    !reading.vendor && isGeneric(reading)
+      ? []
+      : [...catalogue.holdersOf(reading, reading.key), ...catalogue.holdersOf(reading, reading.core)];
   const holders = direct.flatMap(holdersOf);
   const spelledOut = direct.flatMap((reading) =>
-    holdersOf(reading).filter(({ mark }) => mark.startsWith('=')).map((holder) => readingOf([holder.mark.slice(1)], holder.vendor || undefined)),
+    holdersOf(reading)
+      .filter(({ mark }) => mark.startsWith('='))
+      .map((holder) => readingOf([holder.mark.slice(1)], holder.vendor || undefined)),
   );
   const named = direct.flatMap((reading) => reading.vendor ?? []);
   const asVendor = vendorKey(words.join(' '));
-  const vendors = named.length > 0 ? named : [...holders.map((holder) => holder.vendor), isVendor(asVendor) ? asVendor : ''];
+  const vendors =
+    named.length > 0 ? named : [...holders.map((holder) => holder.vendor), isVendor(asVendor) ? asVendor : ''];
   return {
     written,
     readings: [...direct, ...spelledOut],

@@ -20,7 +20,12 @@ export const Likeness = {
 export type Likeness = (typeof Likeness)[keyof typeof Likeness];
 
 /** `vendors` are all that the record names, since its sources seldom agree on one. */
-export function likenessOf(installed: InstalledName, listed: ListedName, listing: Listing, vendors: ReadonlySet<string>): Likeness {
+export function likenessOf(
+  installed: InstalledName,
+  listed: ListedName,
+  listing: Listing,
+  vendors: ReadonlySet<string>,
+): Likeness {
   let best: Likeness = Likeness.none;
   const namesVendor = installed.readings.some((reading) => reading.vendor);
   for (const theirs of listed.readings) {
@@ -29,31 +34,45 @@ export function likenessOf(installed: InstalledName, listed: ListedName, listing
       // Read whole, "Apple iOS" contains Cisco's "IOS".
       if (likeness > best && (likeness >= Likeness.equivalent || ours.vendor || !namesVendor)) best = likeness;
     }
-    if (best < Likeness.narrower && installed.project.some((ours) => compareReadings(ours, theirs, installed, vendors) >= Likeness.equivalent))
+    if (
+      best < Likeness.narrower &&
+      installed.project.some((ours) => compareReadings(ours, theirs, installed, vendors) >= Likeness.equivalent)
+    )
       best = Likeness.narrower;
   }
   return best > Likeness.similar && isNamesake(installed, listing) ? Likeness.similar : best;
 }
 
-function compareReadings(ours: Reading, theirs: Reading, installed: InstalledName, vendors: ReadonlySet<string>): Likeness {
+function compareReadings(
+  ours: Reading,
+  theirs: Reading,
+  installed: InstalledName,
+  vendors: ReadonlySet<string>,
+): Likeness {
   if (theirs.vendor && ours.key === theirs.vendor + theirs.key) return Likeness.same;
   if (theirs.vendor && ours.core === theirs.vendor + theirs.core) return Likeness.equivalent;
   if (ours.vendor && !theirs.vendor && ours.vendor + ours.key === theirs.key) return Likeness.same;
-  const isOwn = ours.vendor ? !theirs.vendor || vendors.has(ours.vendor) || theirs.vendor === theirs.key : !isGeneric(ours);
-  if (!isOwn) return ours.core === theirs.core && ours.core.length > 3 && !isGeneric(ours) ? Likeness.similar : Likeness.none;
+  const isOwn = ours.vendor
+    ? !theirs.vendor || vendors.has(ours.vendor) || theirs.vendor === theirs.key
+    : !isGeneric(ours);
+  if (!isOwn)
+    return ours.core === theirs.core && ours.core.length > 3 && !isGeneric(ours) ? Likeness.similar : Likeness.none;
   if (ours.key === theirs.key) return Likeness.same;
   if (ours.core === theirs.core && !isOtherSideOf(ours, theirs)) return Likeness.equivalent;
 
   const isSameVendor = ours.vendor ? vendors.has(ours.vendor) : installed.vendors.some((vendor) => vendors.has(vendor));
   if (!isSameVendor && installed.isRecognised) return Likeness.none;
-  if (theirs.acronyms.includes(ours.key) || (isSameVendor && ours.acronyms.includes(theirs.key))) return Likeness.equivalent;
+  if (theirs.acronyms.includes(ours.key) || (isSameVendor && ours.acronyms.includes(theirs.key)))
+    return Likeness.equivalent;
   const contains = (whole: Reading, part: Reading): boolean =>
     part.words.every((word) => whole.words.includes(word) || word === whole.vendor || DESCRIPTORS.has(word)) &&
     part.words.some((word) => !DESCRIPTORS.has(word));
   if (contains(theirs, ours) && !installed.isVendorOnly) return Likeness.broader;
   if (contains(ours, theirs) && (isSameVendor || !isGeneric(theirs))) return Likeness.narrower;
   const theirWords = distinctiveWords(theirs);
-  const isAkin = distinctiveWords(ours).some((word) => theirWords.includes(word)) || ours.words.slice(-2).join() === theirs.words.slice(-2).join();
+  const isAkin =
+    distinctiveWords(ours).some((word) => theirWords.includes(word)) ||
+    ours.words.slice(-2).join() === theirs.words.slice(-2).join();
   return isSameVendor && isAkin ? Likeness.similar : Likeness.none;
 }
 
@@ -64,9 +83,24 @@ function isOtherSideOf(ours: Reading, theirs: Reading): boolean {
 }
 
 /** npm's `mysql` isn't MySQL, PyPI's `jquery` isn't npm's, and Jenkins's Git plug-in isn't Git. */
-function isNamesake({ written, readings, isInDictionary, vendors }: InstalledName, { target = '', vendor = '' }: Listing): boolean {
+function isNamesake(
+  { written, readings, isInDictionary, vendors }: InstalledName,
+  { target = '', vendor = '' }: Listing,
+): boolean {
   if (written.isPackage && LANGUAGES.has(target)) return target !== written.target;
-  if (written.isPackage) return PLUGIN_HOSTS.has(target) || (written.target !== 'go' && written.target !== 'java' && readings.some(({ key }) => SERVERS_WITH_CLIENTS.has(key)));
+  if (written.isPackage)
+    return (
+      PLUGIN_HOSTS.has(target) ||
+      (written.target !== 'go' &&
+        written.target !== 'java' &&
+        readings.some(({ key }) => SERVERS_WITH_CLIENTS.has(key)))
+    );
   const isBareName = readings.every((reading) => !reading.vendor && reading.words.length === 1);
-  return PLUGIN_HOSTS.has(target) && isBareName && isInDictionary && vendors.length > 1 && !vendor.includes(readings[0]?.key ?? '');
+  return (
+    PLUGIN_HOSTS.has(target) &&
+    isBareName &&
+    isInDictionary &&
+    vendors.length > 1 &&
+    !vendor.includes(readings[0]?.key ?? '')
+  );
 }

@@ -1,5 +1,13 @@
 import type { Listing } from '../ranges/listing.js';
-import { isGeneric, plainWords, type Reading, readingOf, splitName, vendorKey, vendorReadings } from './product-name.js';
+import {
+  isGeneric,
+  plainWords,
+  type Reading,
+  readingOf,
+  splitName,
+  vendorKey,
+  vendorReadings,
+} from './product-name.js';
 import { EDITIONS } from './vocabulary.js';
 
 /** A listing's product, in every way that it may be meant. */
@@ -34,20 +42,32 @@ export function readListedName(listing: Listing): ListedName {
     const reading = pieces.length > 1 ? add(isElided ? `${whole?.words[0] ?? ''} ${bare(piece)}` : bare(piece)) : whole;
     const [, outside = '', inside = ''] = /^([^()]*)\((?:formerly )?([^()]+)\)/i.exec(piece) ?? [];
     if (reading && ABBREVIATION.test(inside)) abbreviations.push([add(inside)?.key ?? '', reading.key]);
-    else if (reading && inside && ABBREVIATION.test(outside.trim())) abbreviations.push([reading.key, add(inside)?.key ?? '']);
+    else if (reading && inside && ABBREVIATION.test(outside.trim()))
+      abbreviations.push([reading.key, add(inside)?.key ?? '']);
     else if (/\(formerly /i.test(piece)) add(inside);
   }
   for (const alias of listing.aliases ?? []) add(alias);
 
   const { release, editions } = splitName(bare(product));
   const edition = listing.edition && (EDITIONS.get(listing.edition) ?? plainWords(listing.edition).join(''));
-  return { vendor, readings: [...readings.values()], release, editions: edition ? [...editions, edition] : editions, abbreviations };
+  return {
+    vendor,
+    readings: [...readings.values()],
+    release,
+    editions: edition ? [...editions, edition] : editions,
+    abbreviations,
+  };
 }
 
 function readingsOf(name: string, vendorName: string | undefined, vendor: string | undefined): Reading[] {
   // The vendor goes first so that names are respelt alike whether or not they repeat it.
-  const { words } = splitName(vendor && /^(?:linux|kernel|apache|enterprise)$/i.test(name.trim()) ? `${vendorName} ${name}` : name);
+  const { words } = splitName(
+    vendor && /^(?:linux|kernel|apache|enterprise)$/i.test(name.trim()) ? `${vendorName} ${name}` : name,
+  );
   if (words.length === 0) return [];
-  if (!vendor) return words.length > 1 ? [readingOf(words), readingOf(words.slice(1), vendorKey(words[0] ?? ''))] : [readingOf(words)];
+  if (!vendor)
+    return words.length > 1
+      ? [readingOf(words), readingOf(words.slice(1), vendorKey(words[0] ?? ''))]
+      : [readingOf(words)];
   return [vendorReadings(words, (key) => key === vendor).at(-1) ?? readingOf(words, vendor)];
 }

@@ -31,7 +31,14 @@ export function vendorKey(vendor: string): string {
 }
 
 export function plainWords(text: string): string[] {
-  return text.normalize('NFKD').toLowerCase().replace(/\p{M}|[™®]/gu, '').replaceAll('++', ' plus plus ').match(/[\p{L}\p{N}]+/gu) ?? [];
+  return (
+    text
+      .normalize('NFKD')
+      .toLowerCase()
+      .replace(/\p{M}|[™®]/gu, '')
+      .replaceAll('++', ' plus plus ')
+      .match(/[\p{L}\p{N}]+/gu) ?? []
+  );
 }
 
 export function splitName(name: string): NameParts {
@@ -55,7 +62,9 @@ export function splitName(name: string): NameParts {
 }
 
 export function readingOf(words: readonly string[], vendor?: string): Reading {
-  const essential = words.filter((word) => !DESCRIPTORS.has(word)).map((word) => word.replace(/(?<=[a-z\d]{3}[a-z])\d$/, ''));
+  const essential = words
+    .filter((word) => !DESCRIPTORS.has(word))
+    .map((word) => word.replace(/(?<=[a-z\d]{3}[a-z])\d$/, ''));
   const initials = (some: readonly string[]): string => some.map((word) => word[0]).join('');
   const acronyms = words.slice(2).map((_, at) => words.slice(0, at).join('') + initials(words.slice(at)));
   if (words.length > 3) acronyms.push(initials(words.slice(-3)));

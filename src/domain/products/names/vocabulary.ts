@@ -87,8 +87,9 @@ export const PLUGIN_HOSTS = setOf('wordpress jenkins drupal joomla! magento');
 export function respellVersion(productKey: string, version: string): string {
   if (productKey.startsWith('windows')) return version.replace(/^(?=[12]\d{4}(?:\.\d+)?$)/, '10.0.');
   if (/^(?:java|javase|jre|jdk|openjdk)$/.test(productKey))
-    return version.replace(/^1\.([5-8])\.0(?:[ _-]*(?:update|u)?[ _]?(\d+))?(?:-b\d+)?$/i, (_, major: string, update?: string) =>
-      update ? `${major}u${update}` : major,
+    return version.replace(
+      /^1\.([5-8])\.0(?:[ _-]*(?:update|u)?[ _]?(\d+))?(?:-b\d+)?$/i,
+      (_, major: string, update?: string) => (update ? `${major}u${update}` : major),
     );
   return version;
 }

@@ -36,7 +36,8 @@ export function readCnaListings(products: readonly CnaProduct[], by: 'cna' | 'ad
     if (!earlier) merged.set(key, listing);
     else {
       earlier.spans.push(...listing.spans);
-      if (CAUTION.indexOf(listing.otherwise) > CAUTION.indexOf(earlier.otherwise)) earlier.otherwise = listing.otherwise;
+      if (CAUTION.indexOf(listing.otherwise) > CAUTION.indexOf(earlier.otherwise))
+        earlier.otherwise = listing.otherwise;
     }
   }
   return [...merged.values()].map((listing) => ({ ...listing, spans: distinct(listing.spans) }));
@@ -52,21 +53,28 @@ function listingsOf(entry: CnaProduct, by: 'cna' | 'adp'): Listing[] {
   const versions = entry.versions ?? [];
   const otherwise = readStatus(entry.defaultStatus);
   const isPackaged =
-    DISTRIBUTION_CATALOGUE.test(entry.collectionURL ?? '') || versions.some(({ version = '' }) => isDistributionBuild(version));
-  if (named && packageName && isPackaged) return packagedListings({ by, vendor, product, otherwise, spans: [] }, packageName, versions);
+    DISTRIBUTION_CATALOGUE.test(entry.collectionURL ?? '') ||
+    versions.some(({ version = '' }) => isDistributionBuild(version));
+  if (named && packageName && isPackaged)
+    return packagedListings({ by, vendor, product, otherwise, spans: [] }, packageName, versions);
 
   const words = `${vendor ?? ''} ${product} ${packageName ?? ''}`.toLowerCase();
   const productWords = new Set([...words.split(/\s+/), ...words.split(/[\s(),]+/), product.toLowerCase()]);
   const cpeNames = new Set(cpes.map((cpe) => cpe.product));
-  const aliases = [packageName?.replace(/^[\w.-]+:(?!:)/, ''), cpeNames.size === 1 ? cpes[0]?.product : undefined].filter(
-    (alias): alias is string => alias !== undefined && alias !== product,
-  );
+  const aliases = [
+    packageName?.replace(/^[\w.-]+:(?!:)/, ''),
+    cpeNames.size === 1 ? cpes[0]?.product : undefined,
+  ].filter((alias): alias is string => alias !== undefined && alias !== product);
   const target = REGISTRIES.find(([pattern]) => pattern.test(entry.collectionURL ?? ''))?.[1];
   const platformLine = entry.platforms?.length === 1 ? entry.platforms[0] : undefined;
-  const lineOf = ({ version }: CnaVersion): string | undefined => LINE.exec(`${version} ${platformLine}`)?.[0].toLowerCase();
+  const lineOf = ({ version }: CnaVersion): string | undefined =>
+    LINE.exec(`${version} ${platformLine}`)?.[0].toLowerCase();
 
   return [...new Set(versions.length > 0 ? versions.map(lineOf) : [undefined])].map((edition) => {
-    const spans = readCnaSpans(versions.filter((version) => lineOf(version) === edition), productWords);
+    const spans = readCnaSpans(
+      versions.filter((version) => lineOf(version) === edition),
+      productWords,
+    );
     const saysNothing = versions.length > 0 && spans.every((span) => span.unreadable === '');
     return {
       by,

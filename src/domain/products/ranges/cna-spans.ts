@@ -61,28 +61,49 @@ function readEntry(entry: CnaVersion, productWords: ReadonlySet<string>): Span[]
   const start = entry.version?.trim() ?? '';
   const end = (entry.lessThan ?? entry.lessThanOrEqual)?.trim();
   const unreadable = [{ status, unreadable: [start, end].filter(Boolean).join(entry.lessThan ? ' < ' : ' <= ') }];
-  const changes = (entry.changes ?? []).map(({ at = '', status }) => ({ at: readBound(at, productWords), status: readStatus(status) }));
+  const changes = (entry.changes ?? []).map(({ at = '', status }) => ({
+    at: readBound(at, productWords),
+    status: readStatus(status),
+  }));
   const readable = changes.filter((change): change is Change => change.at !== undefined && change.status !== undefined);
 
   if (end === undefined || (isPlaceholder(end) && isPlaceholder(start))) {
     if (isPlaceholder(start) || start === '0') return unreadable.map((span) => ({ ...span, unreadable: '' }));
     if (EVERY_VERSION.test(start)) return [{ status }];
     const fix = /^fixed in ([^(]+)\(affected/i.exec(start)?.[1];
-    const fixes = (fix ? (readRangeText(fix, productWords) ?? []) : []).map((bounds): Span => ({ status: 'unaffected', ...bounds }));
-    return readRangeText(start, productWords)?.map((bounds): Span => ({ status, ...bounds })).concat(fixes) ?? unreadable;
+    const fixes = (fix ? (readRangeText(fix, productWords) ?? []) : []).map((bounds): Span => ({
+      status: 'unaffected',
+      ...bounds,
+    }));
+    return (
+      readRangeText(start, productWords)
+        ?.map((bounds): Span => ({ status, ...bounds }))
+        .concat(fixes) ?? unreadable
+    );
   }
 
   const isOpenBelow = isPlaceholder(start) || NO_LOWER_BOUND.test(start) || productWords.has(start.toLowerCase());
   const first = isOpenBelow ? undefined : readBound(start.replace(/^>= ?/, ''), productWords);
   const isOpenAbove = isPlaceholder(end) || NO_UPPER_BOUND.test(end);
-  const ends = isOpenAbove ? [undefined] : end.replace(/^<=? ?/, '').split(/, ?| and /).map((last) => readBound(last, productWords));
+  const ends = isOpenAbove
+    ? [undefined]
+    : end
+        .replace(/^<=? ?/, '')
+        .split(/, ?| and /)
+        .map((last) => readBound(last, productWords));
   if ((!isOpenAbove && ends.includes(undefined)) || (!isOpenBelow && !first && isOpenAbove)) return unreadable;
   if (readable.length < changes.length && isOpenAbove) return unreadable;
   // With a start in words ("SaaS", "2019 (14.0)"), only the end's own major version is known to be meant.
   const doubt = !isOpenBelow && !first ? unreadable : [];
 
   return ends.flatMap((last) => {
-    const isRepeated = first && last && entry.lessThan && compareVersions(first, last) === 'same' && !/[x*]$/i.test(first + '|' + last) && !/[x*]$/i.test(first);
+    const isRepeated =
+      first &&
+      last &&
+      entry.lessThan &&
+      compareVersions(first, last) === 'same' &&
+      !/[x*]$/i.test(first + '|' + last) &&
+      !/[x*]$/i.test(first);
     const from = doubt.length > 0 ? last?.split('.')[0] : isRepeated ? undefined : first;
     const bound = entry.lessThan && !/[.][x*]$/i.test(last ?? '') ? 'before' : 'through';
     const range: Span = { status, from, [bound]: last };

@@ -48,7 +48,13 @@ export function readCpeListings(
 
 function listingOf(cpe: Cpe, match: CpeMatch, by: 'nvd' | 'cna'): Listing {
   const named = (value: string | undefined): string | undefined => (value === '-' ? undefined : value);
-  const listing = { by, vendor: cpe.vendor, product: cpe.product, edition: named(cpe.edition), target: named(cpe.target) };
+  const listing = {
+    by,
+    vendor: cpe.vendor,
+    product: cpe.product,
+    edition: named(cpe.edition),
+    target: named(cpe.target),
+  };
   if (cpe.vendor === 'microsoft' && NAMED_RELEASE.test(cpe.version ?? '')) {
     const product = [cpe.product, cpe.version, named(cpe.update)].filter(Boolean).join('_');
     return { ...listing, product, kind: 'release', spans: [] };

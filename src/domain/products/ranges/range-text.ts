@@ -26,7 +26,10 @@ const FORMS: readonly (readonly [RegExp, ...(keyof Bounds)[]])[] = (
     [`(?:from )?${V}(?: ?<= ?| up to | to | through | thru | [-–~] )${V}`, 'from', 'through'],
   ] as const
 ).map(([pattern, ...bounds]) => [new RegExp(`^${pattern}$`, 'i'), ...bounds] as const);
-const LIST_SEPARATOR = new RegExp(`[,;] ?(?:and )?| (?:and|&) (?!(?:all )?${EARLIER}|later|above|newer|higher|including)`, 'i');
+const LIST_SEPARATOR = new RegExp(
+  `[,;] ?(?:and )?| (?:and|&) (?!(?:all )?${EARLIER}|later|above|newer|higher|including)`,
+  'i',
+);
 const DASHED = /^(v?(\d+)(?:\.\d+)+[a-z]{0,2})-(v?(\d+)((?:\.\d+)+)[a-z]{0,2})$/i;
 /** Words that may stand apart in a version (`8.0 U3b`, `4.6 Patch 519`); any other makes it prose. */
 const VERSION_WORD =
@@ -45,7 +48,8 @@ export function readRangeText(written: string, productWords: ReadonlySet<string>
   const pieces = text.split(LIST_SEPARATOR).map((piece) => readPiece(withoutName(piece, productWords), productWords));
   if (!pieces.every((piece) => piece !== undefined)) return undefined;
   // In "5.6.7, 6.0.2 and earlier" and "before 5.6.7, 6.0.2" the words hold for every version of the list.
-  const shared = pieces.at(-1)?.through && !pieces.at(-1)?.from ? 'through' : pieces[0]?.before && !pieces[0].from ? 'before' : 'is';
+  const shared =
+    pieces.at(-1)?.through && !pieces.at(-1)?.from ? 'through' : pieces[0]?.before && !pieces[0].from ? 'before' : 'is';
   return pieces.map((piece) => (piece.is && !text.includes('=') ? { [shared]: piece.is } : piece));
 }
 
@@ -57,7 +61,10 @@ export function readBound(written: string, productWords: ReadonlySet<string>): s
   const words = text.split(' ');
   // "2.4 2.4.49" is a branch, then the version.
   if (words.length === 2 && words[1]?.startsWith(`${words[0]}.`)) return words[1];
-  const isOneVersion = words.every((word, at) => VERSION_WORD.test(word) && (at === 0 || !/^\(?\d+\.\d/.test(word) || /build/i.test(words[at - 1] ?? '')));
+  const isOneVersion = words.every(
+    (word, at) =>
+      VERSION_WORD.test(word) && (at === 0 || !/^\(?\d+\.\d/.test(word) || /build/i.test(words[at - 1] ?? '')),
+  );
   return isOneVersion && readVersion(text) ? text : undefined;
 }
 

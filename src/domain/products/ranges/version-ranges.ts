@@ -63,7 +63,9 @@ export class VersionRanges {
     const opinion = this.judgeRelease(version, places, scheme);
     if (isExact && !version.wildcard) return opinion;
     const finer = this.ranges.find((range) => this.splitsBranch(version, range, opinion));
-    return finer ? { reason: 'imprecise_version', range: describeSpan(finer.span), fixedIn: finer.span.before } : opinion;
+    return finer
+      ? { reason: 'imprecise_version', range: describeSpan(finer.span), fixedIn: finer.span.before }
+      : opinion;
   }
 
   private judgeRelease(version: Version, places: readonly Place[], scheme?: VersionScheme): Opinion {
@@ -77,7 +79,10 @@ export class VersionRanges {
       return { reason: isFix ? 'fixed_version' : 'stated_unaffected', range: describeSpan(clearing.span), fixedIn };
     }
 
-    const passed = [...at('above', 'affected'), ...[...at('above', 'unaffected'), ...at('edge', 'unaffected')].filter(({ span }) => span.is)];
+    const passed = [
+      ...at('above', 'affected'),
+      ...[...at('above', 'unaffected'), ...at('edge', 'unaffected')].filter(({ span }) => span.is),
+    ];
     const nearest = nearestOf(version, passed);
     const held = nearestOf(version, holding);
     if (held) {
@@ -100,11 +105,13 @@ export class VersionRanges {
     const ahead = this.ranges.filter((_, index) => places[index] === 'below');
     const incomparable = this.ranges.filter((_, index) => places[index] === 'incomparable');
     const shared = nearest?.high ? sharedParts(version, nearest.high) : 0;
-    const isNearer = ({ low, high }: Range): boolean => [low, high].some((bound) => bound && sharedParts(version, bound) >= shared);
+    const isNearer = ({ low, high }: Range): boolean =>
+      [low, high].some((bound) => bound && sharedParts(version, bound) >= shared);
     const isOnOwnBranch = nearest && isOnBranch(version, nearest.high) && !incomparable.some(isNearer);
     if (past && isOnOwnBranch && !(this.listing.otherwise === 'affected' && ahead.some(isNearer))) return past;
     if (this.unreadable) return this.unreadableOpinion();
-    if (incomparable[0] && !isOnOwnBranch) return { reason: 'incomparable_version', range: describeSpan(incomparable[0].span) };
+    if (incomparable[0] && !isOnOwnBranch)
+      return { reason: 'incomparable_version', range: describeSpan(incomparable[0].span) };
     if (past && ahead.length === 0) return past;
     return this.byDefault(version, ahead, nearest);
   }
@@ -114,7 +121,8 @@ export class VersionRanges {
     const { otherwise, by } = this.listing;
     const isOnLastBranch = passed && (ahead.length === 0 || isOnBranch(version, passed.high));
     if (otherwise === 'affected') {
-      if (isOnLastBranch && !ahead.some(({ span }) => span.status === 'unaffected')) return { reason: 'version_not_assessed' };
+      if (isOnLastBranch && !ahead.some(({ span }) => span.status === 'unaffected'))
+        return { reason: 'version_not_assessed' };
       const fix = this.nextFix(version);
       return { reason: 'affected_by_default', range: fix ? `<${fix}` : '*', fixedIn: fix, isBlanket: !fix };
     }
@@ -127,13 +135,20 @@ export class VersionRanges {
       const isPastList = passed && (ahead.length === 0 || (isOnLastBranch && !isAmong));
       if (!isPastList || (by !== 'nvd' && affected.length < 2)) return { reason: 'version_not_assessed' };
     }
-    const lowest = passed ? undefined : nearestOf(version, ahead.filter(({ span }) => span.status === 'affected'));
+    const lowest = passed
+      ? undefined
+      : nearestOf(
+          version,
+          ahead.filter(({ span }) => span.status === 'affected'),
+        );
     const isOlderBranch = lowest?.low && sharedParts(version, lowest.low) < 2;
     const branch = version.release.slice(0, 2).join('.');
     return {
       reason: 'outside_ranges',
       range: (passed ?? lowest) && describeSpan((passed ?? (lowest as Range)).span),
-      condition: isOlderBranch ? `branch ${branch}, older than any that the source lists, was assessed and is not merely retired` : undefined,
+      condition: isOlderBranch
+        ? `branch ${branch}, older than any that the source lists, was assessed and is not merely retired`
+        : undefined,
     };
   }
 
@@ -166,7 +181,11 @@ export class VersionRanges {
         (precision === 1 && bound.release.length > 1) ||
         precisionOf(bound) > precision + 1 ||
         (bound.release[precision] ?? 0) >= BUILD_NUMBER ||
-        (bound.release.length > precision && low !== undefined && low !== bound && refines(low, version) && !isPreRelease(low))
+        (bound.release.length > precision &&
+          low !== undefined &&
+          low !== bound &&
+          refines(low, version) &&
+          !isPreRelease(low))
       );
     });
   }
@@ -196,7 +215,8 @@ function nearestOf(version: Version, ranges: readonly Range[]): Range | undefine
   for (const range of ranges) {
     const bound = range.high ?? range.low;
     const shared = bound ? sharedParts(version, bound) : -1;
-    const isBetween = bound && best?.bound && shared === best.shared && compare(best.bound, bound) === compare(bound, version);
+    const isBetween =
+      bound && best?.bound && shared === best.shared && compare(best.bound, bound) === compare(bound, version);
     if (!best || shared > best.shared || isBetween) best = { range, bound, shared };
   }
   return best?.range;
@@ -205,7 +225,8 @@ function nearestOf(version: Version, ranges: readonly Range[]): Range | undefine
 /** "Before 14.8.9" beside "before 15.7.9" are the fixes of two branches: the second doesn't hold 14.8.9. */
 function isBranchFix(version: Version, passed: Range, holding: Range): boolean {
   if (!passed.high || (passed.span.is && passed.span.status === 'affected')) return false;
-  if (passed.span.is ? startsAfter(holding, passed) : startsAfter(holding, passed) || (passed.low && !holding.low)) return false;
+  if (passed.span.is ? startsAfter(holding, passed) : startsAfter(holding, passed) || (passed.low && !holding.low))
+    return false;
   return sharedParts(version, passed.high) > (holding.high ? sharedParts(version, holding.high) : 0);
 }
 

@@ -18,7 +18,9 @@ export function comparePackageBuilds(left: string, right: string): Order {
   const [ours, theirs] = [fieldsOf(left), fieldsOf(right)];
   // Inventories often leave the epoch out, so it counts only when both state one.
   const epochs = ours.epoch && theirs.epoch ? Number(ours.epoch) - Number(theirs.epoch) : 0;
-  return orderOf(epochs || compareField(ours.upstream, theirs.upstream) || compareField(ours.revision, theirs.revision));
+  return orderOf(
+    epochs || compareField(ours.upstream, theirs.upstream) || compareField(ours.revision, theirs.revision),
+  );
 }
 
 function fieldsOf(build: string): { epoch?: string; upstream: string; revision: string } {
@@ -43,7 +45,8 @@ function compareRpmField(left: string, right: string): number {
 /** As dpkg: text and numbers in turn, where a tilde sorts before the end, and letters before other signs. */
 function compareDebField(left: string, right: string): number {
   const [ours, theirs] = [[...left.matchAll(/(\D*)(\d*)/g)], [...right.matchAll(/(\D*)(\d*)/g)]];
-  const weight = (sign = ''): number => (sign === '~' ? -1 : !sign ? 0 : sign.charCodeAt(0) + (/[a-z]/i.test(sign) ? 0 : 256));
+  const weight = (sign = ''): number =>
+    sign === '~' ? -1 : !sign ? 0 : sign.charCodeAt(0) + (/[a-z]/i.test(sign) ? 0 : 256);
   for (let at = 0; at < Math.max(ours.length, theirs.length); at++) {
     const [, text = '', number = ''] = ours[at] ?? [];
     const [, otherText = '', otherNumber = ''] = theirs[at] ?? [];

@@ -9,7 +9,12 @@ const ITEMS_A_BATCH = 200;
 export async function* arrayItems(file: InputFile, field: string): AsyncGenerator<unknown[]> {
   const items = streamArray.asStream();
   // A failure anywhere reaches the loop below, by destroying the last stream.
-  pipeline(Readable.from(file.chunks()), pick.withParserAsStream({ filter: field, streamValues: false }), items, () => {});
+  pipeline(
+    Readable.from(file.chunks()),
+    pick.withParserAsStream({ filter: field, streamValues: false }),
+    items,
+    () => {},
+  );
   let batch: unknown[] = [];
   try {
     for await (const { value } of items as AsyncIterable<{ value: unknown }>) {
@@ -18,7 +23,9 @@ export async function* arrayItems(file: InputFile, field: string): AsyncGenerato
       batch = [];
     }
   } catch (error) {
-    throw error instanceof UnreadableInput ? error : new UnreadableInput(`not valid JSON, or cut off (${(error as Error).message})`);
+    throw error instanceof UnreadableInput
+      ? error
+      : new UnreadableInput(`not valid JSON, or cut off (${(error as Error).message})`);
   }
   yield batch;
 }

@@ -18,7 +18,9 @@ export const ctidFormat: Format = {
     if (mappings.length === 0) throw new UnreadableInput('the file has no mapping_objects');
     const datedAt = readAmericanDate(metadata.last_update) ?? readAmericanDate(metadata.creation_date);
     const rows = mappings.map((mapping) => readMapping(mapping, readAmericanDate(metadata.creation_date)));
-    return [{ source: 'ctid', name: asText(metadata.technology_domain) ?? 'enterprise', mode: 'snapshot', datedAt, rows }];
+    return [
+      { source: 'ctid', name: asText(metadata.technology_domain) ?? 'enterprise', mode: 'snapshot', datedAt, rows },
+    ];
   },
 };
 

@@ -1,8 +1,16 @@
 import { readCnaListings, readCpeListings, readCve } from '../../../domain/index.js';
 import { cveRecords } from '../../../knowledge/index.js';
 import type { Format, ParsedRow } from '../format.js';
-import { asObject, asObjects, asText, asTime, type JsonObject, } from '../json-values.js';
-import { readAffected, readConfigurations, readCvss, readCwes, readDescription, readReferences, readSsvc } from './record-fields.js';
+import { asObject, asObjects, asText, asTime, type JsonObject } from '../json-values.js';
+import {
+  readAffected,
+  readConfigurations,
+  readCvss,
+  readCwes,
+  readDescription,
+  readReferences,
+  readSsvc,
+} from './record-fields.js';
 
 const CVSS_FIELDS = ['cvssV3_1', 'cvssV4_0', 'cvssV3_0', 'cvssV2_0'];
 /** `delta.json` and `deltaLog.json`, which lie among the records. */
@@ -13,12 +21,17 @@ export const cveFormat: Format = {
   name: 'cve',
 
   recognises: ({ head }) =>
-    (/^\s*[[{]/.test(head) && /"dataType"\s*:\s*"CVE_RECORD"|"cveMetadata"\s*:|"containers"\s*:\s*\{\s*"(?:cna|adp)"/.test(head)) || CHANGE_LOG.test(head),
+    (/^\s*[[{]/.test(head) &&
+      /"dataType"\s*:\s*"CVE_RECORD"|"cveMetadata"\s*:|"containers"\s*:\s*\{\s*"(?:cna|adp)"/.test(head)) ||
+    CHANGE_LOG.test(head),
 
   async parse(file) {
     if (CHANGE_LOG.test(file.head)) return [];
     const records = [await file.json()].flat().map((record) => asObject(record) ?? {});
-    const datedAt = records.flatMap(({ cveMetadata }) => asTime(asObject(cveMetadata)?.dateUpdated) ?? []).sort().at(-1);
+    const datedAt = records
+      .flatMap(({ cveMetadata }) => asTime(asObject(cveMetadata)?.dateUpdated) ?? [])
+      .sort()
+      .at(-1);
     return [{ source: 'cve', name: 'records', mode: 'window', datedAt, rows: records.flatMap(readRecord) }];
   },
 };
@@ -34,9 +47,14 @@ function readRecord({ cveMetadata, containers }: JsonObject): ParsedRow[] {
   const adps = asObjects(asObject(containers)?.adp);
   const metrics = [cna, ...adps].flatMap((container) => asObjects(container.metrics));
   const otherMetric = (type: string): JsonObject | undefined =>
-    asObject(metrics.map(({ other }) => asObject(other)).findLast((other) => asText(other?.type)?.toLowerCase() === type)?.content);
+    asObject(
+      metrics.map(({ other }) => asObject(other)).findLast((other) => asText(other?.type)?.toLowerCase() === type)
+        ?.content,
+    );
   const stated = readCnaListings(readAffected(cna.affected), 'cna');
-  const problems = [cna, ...adps].flatMap(({ problemTypes }) => asObjects(problemTypes)).flatMap(({ descriptions }) => asObjects(descriptions));
+  const problems = [cna, ...adps]
+    .flatMap(({ problemTypes }) => asObjects(problemTypes))
+    .flatMap(({ descriptions }) => asObjects(descriptions));
   const rejected = state === 'REJECTED';
 
   return cveRecords(cve.name, {
@@ -56,7 +74,10 @@ function readRecord({ cveMetadata, containers }: JsonObject): ParsedRow[] {
       ? []
       : [
           ...(stated.length > 0 ? stated : readCpeListings(readConfigurations(cna.cpeApplicability), 'cna').listings),
-          ...readCnaListings(adps.flatMap(({ affected }) => readAffected(affected)), 'adp'),
+          ...readCnaListings(
+            adps.flatMap(({ affected }) => readAffected(affected)),
+            'adp',
+          ),
         ],
   });
 }

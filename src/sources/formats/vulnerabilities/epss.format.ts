@@ -22,7 +22,9 @@ export const epssFormat: Format = {
     if (!header) throw new UnreadableInput('no header with the columns cve, epss and percentile');
     const datedAt = asTime(/score_date:\s*([\d:TZ+-]+)/i.exec(file.head)?.[1]);
     const details = { model: /model_version:\s*([\w.]+)/i.exec(file.head)?.[1] };
-    return Promise.resolve([{ source: 'epss', name: 'scores', mode: 'snapshot', datedAt, details, rows: readRows(file, header) }]);
+    return Promise.resolve([
+      { source: 'epss', name: 'scores', mode: 'snapshot', datedAt, details, rows: readRows(file, header) },
+    ]);
   },
 };
 
@@ -40,7 +42,9 @@ function headerIn(head: string): Header | undefined {
 }
 
 async function* readRows(file: InputFile, { separator, columns }: Header): AsyncGenerator<ParsedRow[]> {
-  const [cveAt = 0, scoreAt = 0, percentileAt = 0] = ['cve', 'epss', 'percentile'].map((column) => columns.indexOf(column));
+  const [cveAt = 0, scoreAt = 0, percentileAt = 0] = ['cve', 'epss', 'percentile'].map((column) =>
+    columns.indexOf(column),
+  );
   const shareIn = (cell = ''): number => (cell === '' ? NaN : Number(cell.replace(',', '.')));
   let scores = 0;
   let isPastHeader = false;
@@ -50,10 +54,18 @@ async function* readRows(file: InputFile, { separator, columns }: Header): Async
       const cells = cellsOf(line, separator);
       if (cells[cveAt]?.toLowerCase() === 'cve') isPastHeader = true;
       else if (isPastHeader && !line.startsWith('#') && cells.some(Boolean)) {
-        const [cve, score, percentile] = [readCve(cells[cveAt] ?? ''), shareIn(cells[scoreAt]), shareIn(cells[percentileAt])];
+        const [cve, score, percentile] = [
+          readCve(cells[cveAt] ?? ''),
+          shareIn(cells[scoreAt]),
+          shareIn(cells[percentileAt]),
+        ];
         const isValid = cve && score >= 0 && score <= 1 && percentile >= 0 && percentile <= 1;
         if (isValid) scores++;
-        rows.push(isValid ? epssRecord(cve.name, { score, percentile }) : { skipped: 'no CVE id, or no score between 0 and 1', malformed: true, example: line.slice(0, 80) });
+        rows.push(
+          isValid
+            ? epssRecord(cve.name, { score, percentile })
+            : { skipped: 'no CVE id, or no score between 0 and 1', malformed: true, example: line.slice(0, 80) },
+        );
       }
     }
     yield rows;

@@ -4,7 +4,15 @@ import type { InputFile } from '../../files/input-file.js';
 import type { Format, ParsedRow } from '../format.js';
 import { asObject, asObjects, asText, asTime, type JsonObject } from '../json-values.js';
 import { arrayItems } from './array-items.js';
-import { readAffected, readConfigurations, readCvss, readCwes, readDescription, readReferences, readSsvc } from './record-fields.js';
+import {
+  readAffected,
+  readConfigurations,
+  readCvss,
+  readCwes,
+  readDescription,
+  readReferences,
+  readSsvc,
+} from './record-fields.js';
 
 const CVSS_FIELDS = ['cvssMetricV31', 'cvssMetricV40', 'cvssMetricV30', 'cvssMetricV2'];
 
@@ -31,11 +39,16 @@ function readRecord(record: JsonObject): ParsedRow[] {
   const cve = readCve(asText(record.id) ?? '');
   if (!cve) return [{ skipped: 'no CVE id', malformed: true, example: asText(record.id) }];
   const metrics = asObject(record.metrics) ?? {};
-  const scores = CVSS_FIELDS.flatMap((field) => asObjects(metrics[field]).sort((a, b) => Number(b.type === 'Primary') - Number(a.type === 'Primary')));
+  const scores = CVSS_FIELDS.flatMap((field) =>
+    asObjects(metrics[field]).sort((a, b) => Number(b.type === 'Primary') - Number(a.type === 'Primary')),
+  );
   const { listings, platforms } = readCpeListings(readConfigurations(record.configurations), 'nvd');
   const copied = asObjects(record.affected);
-  const byCna = copied.filter(({ source }) => !source || !record.sourceIdentifier || source === record.sourceIdentifier);
-  const productsOf = (sources: readonly JsonObject[]): ReturnType<typeof readAffected> => sources.flatMap(({ affectedData }) => readAffected(affectedData));
+  const byCna = copied.filter(
+    ({ source }) => !source || !record.sourceIdentifier || source === record.sourceIdentifier,
+  );
+  const productsOf = (sources: readonly JsonObject[]): ReturnType<typeof readAffected> =>
+    sources.flatMap(({ affectedData }) => readAffected(affectedData));
   const rejected = asText(record.vulnStatus)?.toLowerCase() === 'rejected';
 
   return cveRecords(cve.name, {
@@ -47,7 +60,9 @@ function readRecord(record: JsonObject): ParsedRow[] {
     cvss: readCvss(scores.map(({ cvssData }) => cvssData)),
     ssvc: readSsvc(asObjects(metrics.ssvcV203).at(-1)?.ssvcData),
     kevAddedOn: asTime(record.cisaExploitAdd)?.slice(0, 10),
-    cwes: readCwes(asObjects(record.weaknesses).flatMap(({ description }) => asObjects(description).map(({ value }) => value))),
+    cwes: readCwes(
+      asObjects(record.weaknesses).flatMap(({ description }) => asObjects(description).map(({ value }) => value)),
+    ),
     references: readReferences(record.references),
     listings: rejected
       ? []

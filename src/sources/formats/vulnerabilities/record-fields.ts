@@ -34,7 +34,8 @@ export function readCvss(candidates: readonly unknown[]): Cvss | undefined {
     const vector = asText(vectorString);
     const standard = asText(version) ?? /^CVSS:([\d.]+)/.exec(vector ?? '')?.[1] ?? 'unknown';
     // Version 2 has no "critical".
-    const severity = SEVERITIES.slice(standard.startsWith('2') ? 1 : 0).find(([least]) => baseScore >= least)?.[1] ?? 'none';
+    const severity =
+      SEVERITIES.slice(standard.startsWith('2') ? 1 : 0).find(([least]) => baseScore >= least)?.[1] ?? 'none';
     return { score: baseScore, severity, version: standard, vector };
   }
   return undefined;
@@ -70,12 +71,21 @@ export function readAffected(affected: unknown): CnaProduct[] {
 }
 
 export function readConfigurations(configurations: unknown): CpeConfiguration[] {
-  const fields = ['criteria', 'versionStartIncluding', 'versionStartExcluding', 'versionEndIncluding', 'versionEndExcluding'];
+  const fields = [
+    'criteria',
+    'versionStartIncluding',
+    'versionStartExcluding',
+    'versionEndIncluding',
+    'versionEndExcluding',
+  ];
   return asObjects(configurations).map(({ negate, nodes }) => ({
     negate: negate === true,
     nodes: asObjects(nodes).map((node) => ({
       negate: node.negate === true,
-      cpeMatch: asObjects(node.cpeMatch).map((match) => ({ ...textsOf(match, fields), vulnerable: match.vulnerable !== false })),
+      cpeMatch: asObjects(node.cpeMatch).map((match) => ({
+        ...textsOf(match, fields),
+        vulnerable: match.vulnerable !== false,
+      })),
     })),
   }));
 }
