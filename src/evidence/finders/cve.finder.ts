@@ -1,6 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { readCve, toScore } from '../../domain/index.js';
-import { CVE_EVIDENCE_TYPES, cveEvidenceId, type CveFacts, Cves, type Inquiry } from '../../knowledge/index.js';
+import {
+  CVE_EVIDENCE_TYPES,
+  cveEvidenceId,
+  type CveFacts,
+  Cves,
+  type Inquiry,
+  type StoredCve,
+} from '../../knowledge/index.js';
 import type { Claim, ClaimType, Evidence, EvidenceFinder, Finding } from '../evidence.js';
 import { describeCveRecord, describeEpss, describeSsvc, stanceOfSsvc } from './describe-cve-record.js';
 
@@ -53,7 +60,7 @@ function onProducts({ name, records }: CveFacts): Finding[] {
 /** Both records may carry the same SSVC assessment, so by default only the latest one's counts. */
 function onExploitation(
   facts: CveFacts,
-  assessed = facts.records.filter(({ body }) => body.ssvc && body.ssvc === facts.ssvc),
+  assessed: readonly StoredCve[] = facts.records.filter(({ body }) => body.ssvc && body.ssvc === facts.ssvc),
 ): Finding[] {
   const { name, records, scores } = facts;
   return [
