@@ -10,6 +10,10 @@ export class RangeIndex {
     for (const range of widestFirst) if (range.first > (this.ranges.at(-1)?.last ?? -1n)) this.ranges.push(range);
   }
 
+  overlaps({ first, last }: AddressRange): boolean {
+    return this.ranges.some((range) => range.first <= last && range.last >= first);
+  }
+
   entryHolding(position: bigint): string | undefined {
     let [low, high] = [0, this.ranges.length];
     while (low < high) {

@@ -14,10 +14,15 @@ export interface WarningHit {
   readonly parent?: string;
 }
 
+const NONE: readonly never[] = [];
+
 /** All the warning lists of a snapshot. */
 export class WarningLists {
   private readonly byValue = new Map<string, readonly WarningList[]>();
+  /** By a domain that is written with a leading dot. */
+  private readonly bySuffix = new Map<string, readonly WarningList[]>();
   private readonly withRanges: readonly WarningList[];
+  private readonly byFirstOctet: (readonly WarningList[] | undefined)[] = [];
   private readonly withPatterns: ReadonlyMap<Identity['type'], readonly WarningList[]>;
 
   /** The lists must then be indexed, one by one. */
@@ -30,7 +35,10 @@ export class WarningLists {
 
   index(list: WarningList): void {
     const alone = [list];
-    for (const value of list.values) this.byValue.set(value, this.byValue.get(value)?.concat(list) ?? alone);
+    for (const value of list.values) {
+      const [index, key] = value.startsWith('.') ? [this.bySuffix, value.slice(1)] : [this.byValue, value];
+      index.set(key, index.get(key)?.concat(list) ?? alone);
+    }
   }
 
   /** One hit for each list that holds the value, by its nearest entry. A URL's host is a value of its own. */
@@ -39,19 +47,19 @@ export class WarningLists {
     const add = (hit: WarningHit): void => {
       if (!hits.some(({ list }) => list === hit.list)) hits.push(hit);
     };
-    for (const list of this.holding(name)) add({ list, entry: name });
+    for (const list of this.byValue.get(name) ?? NONE) add({ list, entry: name });
     if (type === 'domain') {
-      for (const list of this.holding(`.${name}`)) add({ list, entry: `.${name}` });
+      for (const list of this.bySuffix.get(name) ?? NONE) add({ list, entry: `.${name}` });
       for (const parent of parentDomains(name)) {
-        for (const list of this.holding(`.${parent}`)) add({ list, entry: `.${parent}`, parent });
-        for (const list of this.holding(parent)) {
+        for (const list of this.bySuffix.get(parent) ?? NONE) add({ list, entry: `.${parent}`, parent });
+        for (const list of this.byValue.get(parent) ?? NONE) {
           if (list.kind !== 'suffix' && (list.coversSubdomains || name === `www.${parent}`))
             add({ list, entry: parent, parent });
         }
       }
     } else if (type === 'ip' && this.withRanges.length > 0) {
       const position = addressNumber(name);
-      for (const list of this.withRanges) {
+      for (const list of this.withRangesNear(name)) {
         const entry = list.ranges?.entryHolding(position);
         if (entry !== undefined) add({ list, entry });
       }
@@ -63,8 +71,13 @@ export class WarningLists {
     return hits;
   }
 
-  private holding(value: string): readonly WarningList[] {
-    return this.byValue.get(value) ?? [];
+  /** Most lists have no range in a given /8. */
+  private withRangesNear(address: string): readonly WarningList[] {
+    if (address.includes(':')) return this.withRanges;
+    const octet = parseInt(address, 10);
+    return (this.byFirstOctet[octet] ??= this.withRanges.filter(({ ranges }) =>
+      ranges?.overlaps({ first: addressNumber(`${octet}.0.0.0`), last: addressNumber(`${octet}.255.255.255`) }),
+    ));
   }
 }
 
