@@ -40,7 +40,7 @@ it('skips no report that a full ranking would put on top', () => {
         }));
       const query = { clauses, sameTitle: new Uint32Array(), length: 20, entities: [] };
       const top = (limit: number) =>
-        rankReports(query, shelf, { today: TODAY, firstDay: 0, limit, admits: undefined })
+        rankReports(query, shelf, { today: TODAY, firstDay: 0, limit })
           .hits.slice(0, 5)
           .map(({ report, score }) => [report.position, score]);
       expect(top(5)).toEqual(top(COUNT));

@@ -74,10 +74,10 @@ export const SECTORS: Readonly<Record<string, string>> = {
   'Managed Services Provider':
     'MSP, MSSP, managed service provider, managed services | MSPs, managed service providers',
   Manufacturing: 'manufacturer, critical manufacturing, 制造 | manufacturers',
-  Maritime: 'shipbuilding',
+  Maritime: 'shipbuilding, naval',
   Marketing: '',
   Metal: 'metals, metallurgy',
-  Military: 'army, navy, naval, 军事 | armed forces, militaries',
+  Military: 'army, navy, 军事 | armed forces, militaries',
   Mining: '',
   'News - Media': 'media, news, news media, press, 媒体, 新闻媒体 | newspapers',
   NGO: 'non-governmental, non-government, humanitarian | NGOs',

@@ -15,13 +15,13 @@ export class IntelSearchService {
     const library = libraryOf(inquiry);
     const today = inquiry.day;
     const limit = withinBudget(request.max_results, request.agent_context);
-    const filter = request.source_filters?.length ? new SourceFilter(request.source_filters) : undefined;
+    const filter = request.source_filters?.length ? new SourceFilter(request.source_filters, library.shelf) : undefined;
     const query = readQuery(request.query, inquiry);
     const { hits, outsideWindow } = rankReports(query, library.shelf, {
       today,
       firstDay: today - request.time_window_days,
       limit,
-      admits: filter && ((report) => filter.copyOf(report) !== undefined),
+      filter,
     });
     const items = hits
       .slice(0, limit)

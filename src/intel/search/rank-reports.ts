@@ -1,6 +1,7 @@
 import { compareText, type Day, toScore } from '../../domain/index.js';
 import { ANY_DAY, type Report, type ReportShelf, seek } from '../../knowledge/index.js';
 import type { SearchQuery } from './read-query.js';
+import type { SourceFilter } from './source-filter.js';
 
 export interface Hit {
   readonly report: Report;
@@ -14,7 +15,7 @@ export interface SearchScope {
   readonly today: Day;
   readonly firstDay: Day;
   readonly limit: number;
-  readonly admits: ((report: Report) => boolean) | undefined;
+  readonly filter?: SourceFilter | undefined;
 }
 
 export interface Ranking {
@@ -31,7 +32,7 @@ const MIN_COVERAGE = 0.45;
 const SHARE = { base: 0.6, tightTitle: 0.02, recency: 0.28, sameTitle: 0.1 };
 /** At this age a report has half the recency of today's. */
 const HALF_RECENCY_DAYS = 180;
-export const MAX_COUNTED_OUTSIDE = 1000;
+export const MAX_COUNTED_OUTSIDE = 100;
 
 /** Reports are scored a block at a time, so that the tallies stay in the processor's cache. */
 const BLOCK = 2048;
@@ -120,9 +121,10 @@ class Ranker {
 
   private consider(position: number, relevant: number, clausesMet: number): void {
     const { scope, shelf, hits } = this;
+    if (scope.filter && !scope.filter.admits(position)) return;
     const day = shelf.windowDays[position] ?? ANY_DAY;
     if (day < scope.firstDay) {
-      if (!scope.admits || scope.admits(shelf.reports[position] as Report)) this.outsideWindow++;
+      this.outsideWindow++;
       return;
     }
     const sameTitle = (clausesMet & TITLE_BIT) !== 0;
@@ -133,7 +135,6 @@ class Ranker {
     const exact = sameTitle ? 1 - SHARE.sameTitle + SHARE.sameTitle * raw : raw;
     if (exact < this.scoreToBeat) return;
     const report = shelf.reports[position] as Report;
-    if (scope.admits && !scope.admits(report)) return;
 
     const hit = { report, score: toScore(exact), met: clausesMet, sameTitle };
     let place = hits.length;

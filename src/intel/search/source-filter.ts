@@ -1,5 +1,12 @@
 import { nameKey, PhraseIndex } from '../../domain/index.js';
-import { copiesOf, type CopyInPart, type Report, type ReportKind } from '../../knowledge/index.js';
+import {
+  copiesOf,
+  type CopyInPart,
+  creditsOf,
+  type Report,
+  type ReportKind,
+  type ReportShelf,
+} from '../../knowledge/index.js';
 
 const KIND_NAMES: Readonly<Record<ReportKind, readonly string[]>> = {
   article: ['feed', 'blog'],
@@ -16,7 +23,14 @@ export class SourceFilter {
   private readonly names = new PhraseIndex<true>();
   private readonly verdicts = new Map<string, boolean>();
 
-  constructor(filters: readonly string[]) {
+  /** 1 or -1 once known. */
+  private readonly verdictByOrigin: Int8Array;
+
+  constructor(
+    filters: readonly string[],
+    private readonly shelf: ReportShelf,
+  ) {
+    this.verdictByOrigin = new Int8Array(shelf.originCount);
     this.kinds = filters.map(nameKey).filter((key) => KINDS.has(key));
     for (const name of filters) if (!KINDS.has(nameKey(name))) this.names.set(name, true);
   }
@@ -27,11 +41,15 @@ export class SourceFilter {
     return report.others.length ? copiesOf(report).find((copy) => this.passes(copy)) : undefined;
   }
 
-  private passes({ copy: { card }, part: { source } }: CopyInPart): boolean {
-    if (this.kinds.some((kind) => KIND_NAMES[card.kind].includes(kind))) return true;
-    // A citation's author is often the organisation that published it.
-    const credits = [source.name, source.publisher, card.publisher, card.kind === 'citation' ? card.author : undefined];
-    return credits.some((credit) => credit !== undefined && this.isNamed(credit));
+  admits(position: number): boolean {
+    const origin = this.shelf.origins[position] ?? 0;
+    this.verdictByOrigin[origin] ||= this.copyOf(this.shelf.reports[position] as Report) ? 1 : -1;
+    return this.verdictByOrigin[origin] === 1;
+  }
+
+  private passes(copy: CopyInPart): boolean {
+    const ofKind = this.kinds.some((kind) => KIND_NAMES[copy.copy.card.kind].includes(kind));
+    return ofKind || creditsOf(copy).some((credit) => this.isNamed(credit));
   }
 
   /** Any run of whole words counts: `Talos` names `Cisco Talos Blog`, and `Microsoft` names `learn.microsoft.com`. */

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { stripVTControlCharacters } from 'node:util';
 import {
   abridge,
   compareText,
@@ -163,7 +164,9 @@ function uuidOf(name: string): string {
 }
 
 function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\t\n]/gu, (character) => (character === '\r' ? '' : ' ')).toWellFormed();
+  return stripVTControlCharacters(text)
+    .replace(/[^\P{Cc}\t\n]/gu, (character) => (character === '\r' ? '' : ' '))
+    .toWellFormed();
 }
 
 function credit(name: string | undefined): string | undefined {

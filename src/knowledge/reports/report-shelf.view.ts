@@ -1,7 +1,7 @@
 import { dayOf } from '../../domain/index.js';
 import type { View } from '../snapshot/view.js';
 import { mergeReports } from './merge-reports.js';
-import { type CopyInPart, copiesOf, type Report } from './report.js';
+import { type CopyInPart, copiesOf, creditsOf, type Report } from './report.js';
 import { REPORT_COPIES } from './report-copies.view.js';
 import { TermIndex } from './term-index.js';
 
@@ -18,6 +18,9 @@ export interface ReportShelf {
   readonly terms: TermIndex;
   readonly windowDays: Int32Array;
   readonly titleLengths: Uint16Array;
+  /** Equal for reports of the same kind, source and credits, which any source filter treats alike. From 0 up. */
+  readonly origins: Uint32Array;
+  readonly originCount: number;
 }
 
 export const REPORT_SHELF: View<ReportShelf> = {
@@ -34,14 +37,22 @@ export const REPORT_SHELF: View<ReportShelf> = {
     }
     const reports = await mergeReports(admitted, pause);
     const byUuid = new Map<string, Report>();
+    const origins = new Uint32Array(reports.length);
+    const originNumbers = new Map<string, number>();
     for (const report of reports) {
-      for (const { copy } of copiesOf(report)) byUuid.set(copy.uuid, report);
+      const copies = copiesOf(report);
+      for (const { copy } of copies) byUuid.set(copy.uuid, report);
+      const origin = copies.map((copy) => `${copy.copy.card.kind}\n${creditsOf(copy).join('\n')}`).join('\n\n');
+      if (!originNumbers.has(origin)) originNumbers.set(origin, originNumbers.size);
+      origins[report.position] = originNumbers.get(origin) ?? 0;
       if (report.position % 1024 === 0) await pause();
     }
     return {
       reports,
       datedCount: reports.findLastIndex(({ day }) => day !== undefined) + 1,
       byUuid,
+      origins,
+      originCount: originNumbers.size,
       terms: await TermIndex.of(reports, pause),
       windowDays: Int32Array.from(
         reports,

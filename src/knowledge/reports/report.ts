@@ -83,3 +83,9 @@ export function copiesOf(report: Report): readonly CopyInPart[] {
 export function publisherOf({ copy, part }: CopyInPart): string {
   return copy.card.publisher ?? part.source.publisher;
 }
+
+/** The names by which a copy's source and publisher go. A citation's author is often the organisation behind it. */
+export function creditsOf({ copy: { card }, part: { source } }: CopyInPart): string[] {
+  const credits = [source.name, source.publisher, card.publisher, card.kind === 'citation' ? card.author : undefined];
+  return credits.filter((credit) => credit !== undefined);
+}
