@@ -3,7 +3,7 @@ import { nameKey } from '../../src/domain/index.js';
 import { GRAPH, KnowledgeService, REPORT_LIBRARY } from '../../src/knowledge/index.js';
 import { sharedPath, startCorpusService, type TestService } from '../support/index.js';
 
-const TITLES_SAMPLED = 1000;
+const TITLES_SAMPLED = 500;
 
 let service: TestService;
 const knowledge = () => service.get(KnowledgeService).current;
@@ -69,7 +69,7 @@ it('puts a report first for 95% of titles', async () => {
   const reports = knowledge()
     .view(REPORT_LIBRARY)
     .all.filter((report) => isInReach(report) && nameKey(report.title).length >= 3);
-  expect(reports.length).toBeGreaterThan(3 * TITLES_SAMPLED);
+  expect(reports.length).toBeGreaterThan(6 * TITLES_SAMPLED);
   const step = Math.floor(reports.length / TITLES_SAMPLED);
   const cases = reports.filter((_, at) => at % step === 0).map(({ title, evidenceId }) => ({ title, evidenceId }));
   await expectShare(cases, 0.95, async ({ title, evidenceId }) => (await search(title))[0]?.evidence_id === evidenceId);

@@ -86,6 +86,11 @@ it.each([
   ]),
 );
 
+it('takes Markdown with prose for a report, however many values it lists', () =>
+  expect(formatOf('a.md', 'They came in by the gateway.\n- 192.0.2.1\n- 192.0.2.2\n- 192.0.2.3\n')?.name).toBe(
+    'report',
+  ));
+
 it.each([
   ['a.txt', 'Seen this week on the mail gateway, all of them bad:\n192.0.2.1\nbad.example\n192.0.2.2 # scanner\n'],
   ['a.md', '# Block these\n- 192.0.2.1\n- bad.example\n'],

@@ -35,13 +35,17 @@ function isProse(head: string, isMarkdown: boolean): boolean {
   const lines = head.split(/[\r\n]+/, 400).filter((line) => /^\s*[^#;\s]/.test(line));
   const listed = lines.filter(listsAValue).length;
   const words = lines.join(' ').match(/(?<!\S)\p{L}+[,.:]?(?!\S)|\p{sc=Han}/gu)?.length ?? 0;
-  if (isMarkdown) return words > 0 && listed <= lines.length / 2;
+  if (isMarkdown) return words > 0 && (listed <= lines.length / 2 || lines.some(isSentence));
   const isTable = lines.length > 1 && lines.every((line) => /\S[,;\t]\S/.test(line));
   return (
     !isTable &&
     listed < Math.min(LIST_LINES, lines.length / 3) &&
     words >= (lines.length > 1 || head.startsWith('#') ? 8 : 15)
   );
+}
+
+function isSentence(line: string): boolean {
+  return line.trimEnd().endsWith('.') && line.split(' ').length >= 5 && !listsAValue(line);
 }
 
 /** A value alone on its line, but for a bullet, a label or a remark. */

@@ -7,7 +7,6 @@ const SKIPPED = [
   'nav',
   'footer',
   'aside',
-  'form',
   'button',
   'svg',
   'iframe',

@@ -41,7 +41,7 @@ async function readFeed(file: InputFile): Promise<JsonObject> {
   const text = await file.text();
   if (!FEED_END.test(text)) throw new UnreadableInput('The feed is cut off: its closing tag is missing');
   try {
-    return parseFeed(text).feed as JsonObject;
+    return parseFeed(text).feed;
   } catch (error) {
     throw new UnreadableInput(`Not a readable RSS or Atom feed: ${(error as Error).message}`);
   }
