@@ -142,7 +142,7 @@ it('writes lists, CSV and STIX without what is excluded', async () => {
   );
   const exclusions = join(scratch, 'exclusions.txt');
   writeFileSync(exclusions, '\ufeff# Ours\r\n192.0.2.0/24\r\n\r\n*.OURS[.]example  # head office\r\n');
-  const { stdout } = await pull('--format', 'list', 'csv', 'stix', '--exclude', exclusions);
+  const { stdout } = await pull('--format', 'list,csv,stix', '--exclude', exclusions);
   expect(stdout).toContain('leaving out 2');
 
   expect(['ip', 'domain', 'url', 'hash', 'email'].flatMap((type) => lines(`${type}.txt`))).toEqual(kept);

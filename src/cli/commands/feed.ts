@@ -8,6 +8,12 @@ function numberFrom(min: number, max: number): (text: string) => number {
   };
 }
 
+function readFormats(text: string): string[] {
+  const formats = text.toLowerCase().split(/\s*,\s*/);
+  if (formats.every((format) => ['list', 'csv', 'stix'].includes(format))) return formats;
+  throw new InvalidArgumentError('Give any of list, csv and stix, with commas between.');
+}
+
 export function register(program: Command): void {
   const feed = program.command('feed').description('publish the IoC feed, or keep a local copy of one');
   feed
@@ -27,11 +33,7 @@ export function register(program: Command): void {
     )
     .argument('<folder>', 'holds the dataset, its cursor and the files that are written from it')
     .addOption(new Option('--url <url>', 'the server').env('TIS_URL').default('http://127.0.0.1:8080'))
-    .addOption(
-      new Option('--format <format...>', 'a list for each type, indicators.csv or indicators.stix.json')
-        .choices(['list', 'csv', 'stix'])
-        .default(['list']),
-    )
+    .option('--format <formats>', 'any of list, csv and stix, with commas between', readFormats, ['list'])
     .option('--exclude <file>', 'values, CIDR ranges and *.domains to leave out of the files, one a line')
     .option('--min-confidence <0-100>', 'inclusive; the folder remembers its bounds', numberFrom(0, 100))
     .option('--max-confidence <0-100>', 'exclusive', numberFrom(0, 100))

@@ -11,7 +11,7 @@ export interface Change {
   readonly held: Upsert | undefined;
 }
 
-const ROWS_A_STATEMENT = 2000;
+const ROWS_A_STATEMENT = 1000;
 
 /** Writes the next publication's records, which nobody sees until it is added. Each statement checks the lease. */
 @Injectable()
