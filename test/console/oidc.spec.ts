@@ -1,4 +1,3 @@
-import { ConsoleOidcModule } from '../../src/console/oidc/console-oidc.module.js';
 import { startService, type TestService } from '../support/index.js';
 import { type Behaviour, type MockProvider, startProvider } from './mock-provider.js';
 
@@ -12,7 +11,6 @@ beforeAll(async () => {
   provider = await startProvider();
   service = await startService({
     env: { ...provider.env, TIS_PUBLIC_URL: 'https://tis.example' },
-    modules: [ConsoleOidcModule],
   });
   await service.operator.post(`/v2/admin/accounts/${service.account.accountId}/users`, {
     email: EMAIL,
