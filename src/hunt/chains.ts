@@ -1,7 +1,10 @@
 import { abridge, compareText, saturate, toScore } from '../domain/index.js';
-import { type Entity, placeOf, type Tactic } from '../knowledge/index.js';
+import { edgesTo, type Entity, isThreat, placeOf, type Tactic } from '../knowledge/index.js';
+import type { Suspect } from './find-leads.js';
 import type { AttackChain } from './hunt.dto.js';
 import type { Hunt } from './hunt.js';
+import type { Observations } from './observations.js';
+import { proceduresNaming } from './pivots/exposure-pivots.js';
 import { campaignsOf, type Playbook, type Procedure } from './playbook.js';
 import { CHAIN } from './weights.js';
 
@@ -12,18 +15,54 @@ interface Step {
 
 interface ChainRequest {
   readonly observed: ReadonlySet<Entity>;
-  /** The techniques that take their stage before any other. Default: those observed. */
-  readonly favoured?: ReadonlySet<Entity>;
+  /** The techniques that take their stage before any other. */
+  readonly favoured: ReadonlySet<Entity>;
   /** The share of its confidence that the chain keeps. */
   readonly share: number;
 }
 
+const MOST_LOOKALIKES = 2;
 const LONGEST_REASON = 160;
 /** Nothing of these stages reaches the defender's logs. */
 const UNSEEN_STAGES = ['reconnaissance', 'resource-development'];
 
+/** The subject's own chains, else those of the threats behind it, else those of threats that work alike. */
+export function likelyChains(
+  subject: Entity | undefined,
+  { techniques, described }: Observations,
+  suspects: readonly Suspect[],
+  limit: number,
+  hunt: Hunt,
+): { chains: AttackChain[]; areLookalikes: boolean } {
+  const observed = new Set([...techniques, ...described]);
+  const asked = [...(subject?.type === 'technique' ? [subject] : []), ...observed];
+  const chains = new Map<Entity, AttackChain>();
+  const add = (threats: readonly Entity[], share: number): void => {
+    for (const threat of threats) {
+      if (chains.size >= limit || chains.has(threat)) continue;
+      const entry = subject?.type === 'cve' ? proceduresNaming(subject, threat, hunt) : [];
+      const favoured = new Set([...asked, ...entry.map(({ technique }) => technique)]);
+      const chain = chainOf(threat, { observed, favoured, share }, hunt);
+      if (chain) chains.set(threat, chain);
+    }
+  };
+  if (subject && (isThreat(subject.type) || subject.type === 'cve')) add(chainOwnersOf(subject, hunt.playbook), 1);
+  if (subject?.type === 'cve')
+    add(
+      edgesTo(subject, 'exploits').map(({ from }) => from),
+      CHAIN.attributed,
+    );
+  add(
+    suspects.flatMap(({ entity }) => entity ?? []),
+    CHAIN.attributed,
+  );
+  const hasOwn = chains.size > 0;
+  if (!hasOwn && limit > 0) add(bestKnownFor(asked, hunt.playbook).slice(0, MOST_LOOKALIKES), CHAIN.lookalike);
+  return { chains: [...chains.values()], areLookalikes: !hasOwn && chains.size > 0 };
+}
+
 /** The threats whose chains are worth showing for a subject: itself, then its latest campaigns. */
-export function chainOwnersOf(subject: Entity, playbook: Playbook): readonly Entity[] {
+function chainOwnersOf(subject: Entity, playbook: Playbook): readonly Entity[] {
   return playbook.once(`chain owners ${subject.id}`, () => {
     const lastSeen = ({ entries }: Entity): string => entries[0]?.body.lastSeen ?? '';
     return [subject, ...campaignsOf(subject).sort((a, b) => compareText(lastSeen(b), lastSeen(a)))];
@@ -31,7 +70,7 @@ export function chainOwnersOf(subject: Entity, playbook: Playbook): readonly Ent
 }
 
 /** The actors and campaigns that are best known for some techniques. A short repertoire that has them says more. */
-export function bestKnownFor(techniques: readonly Entity[], playbook: Playbook): Entity[] {
+function bestKnownFor(techniques: readonly Entity[], playbook: Playbook): Entity[] {
   const scores = new Map<Entity, number>();
   for (const technique of techniques) {
     const weight = 1 + playbook.distinctiveness(technique, 'actor');
@@ -48,9 +87,9 @@ export function bestKnownFor(techniques: readonly Entity[], playbook: Playbook):
 }
 
 /** One technique for each stage that the threat is known to go through. */
-export function chainOf(
+function chainOf(
   threat: Entity,
-  { observed, favoured = observed, share }: ChainRequest,
+  { observed, favoured, share }: ChainRequest,
   { playbook, platforms }: Hunt,
 ): AttackChain | undefined {
   const all = playbook.proceduresOf(threat);

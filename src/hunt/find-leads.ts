@@ -3,10 +3,11 @@ import { type Entity, type IndicatorMembers, isThreat, meaningKey } from '../kno
 import type { Hunt, Lead } from './hunt.js';
 import type { Observations } from './observations.js';
 import { behaviourLeads } from './pivots/behaviour-pivots.js';
-import { cveLeads, exploitedCveLeads, type Exposures } from './pivots/exposure-pivots.js';
+import type { Exposures } from './exposures.js';
+import { cveLeads, exploitedCveLeads } from './pivots/exposure-pivots.js';
 import { sightingLeads } from './pivots/sighting-pivots.js';
 import { techniqueLeads } from './pivots/technique-pivots.js';
-import { indicatorLeads, threatLeads } from './pivots/threat-pivots.js';
+import { indicatorLeads, isBuiltIn, threatLeads } from './pivots/threat-pivots.js';
 import { neighbourLeads, topicLeads } from './pivots/topic-pivots.js';
 import { PIVOT_SCORES, TIES } from './weights.js';
 
@@ -39,7 +40,8 @@ export function suspectsOf({ sightings, named }: Observations, { playbook: { gra
       );
     }
   }
-  for (const { id, name } of named.filter(({ type }) => isThreat(type))) add(id, `Your description names ${name}.`);
+  for (const { id, name } of named.filter((one) => isThreat(one.type) && !isBuiltIn(one)))
+    add(id, `Your description names ${name}.`);
   return [...suspects.values()].slice(0, MOST_SUSPECTS);
 }
 

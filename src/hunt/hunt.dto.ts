@@ -1,3 +1,5 @@
+import { EnvironmentContext } from '../assessments/index.js';
+import { MAX_URL_LENGTH } from '../domain/index.js';
 import { ListMetadata } from '../knowledge/index.js';
 import {
   AgentContext,
@@ -13,7 +15,6 @@ import {
   Text,
 } from '../platform/index.js';
 import { Resolution, Subject, SubjectRequest } from '../resolution/index.js';
-import { MAX_URL_LENGTH } from '../domain/index.js';
 
 export const PIVOT_TYPES = [
   'telemetry_search',
@@ -61,15 +62,11 @@ export class Observed {
 }
 
 @Open()
-export class HuntEnvironment {
+export class HuntEnvironment extends EnvironmentContext {
   @List(Text({ max: 128 }), {
     description: 'ATT&CK platforms, or names such as AWS, Okta and Ubuntu. Detections for others are left out.',
   })
   platforms?: string[];
-
-  @Flag() mfa_enforced?: boolean;
-  @Choice(['none', 'low', 'medium', 'high']) internet_exposure?: string;
-  @Decimal({ min: 0, max: 1 }) detection_coverage?: number;
 }
 
 @Open()

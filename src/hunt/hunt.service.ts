@@ -1,28 +1,28 @@
 import { Injectable } from '@nestjs/common';
-import { type Identity, isObservableType } from '../domain/index.js';
+import type { Identity } from '../domain/index.js';
 import {
   edgesTo,
   type Entity,
   IndicatorMembers,
   type Inquiry,
-  isThreat,
   kevListingOf,
   KnowledgeService,
   Platforms,
 } from '../knowledge/index.js';
 import { invalidField, withinBudget } from '../platform/index.js';
 import { SubjectService, toSubject } from '../resolution/index.js';
-import { bestKnownFor, chainOf, chainOwnersOf } from './chains.js';
-import { findLeads, type Suspect, suspectsOf, type Trail } from './find-leads.js';
-import type { AttackChain, HuntReply, HuntRequest, Observed } from './hunt.dto.js';
-import { type Hunt, listed } from './hunt.js';
+import { likelyChains } from './chains.js';
+import { ExposureReader } from './exposures.js';
+import { findLeads, suspectsOf, type Trail } from './find-leads.js';
+import type { HuntReply, HuntRequest, Observed } from './hunt.dto.js';
+import { listed } from '../prioritize/index.js';
+import type { Hunt } from './hunt.js';
 import { decideNext } from './next-decision.js';
 import { ObservationReader } from './observations.js';
 import { baselineLeads } from './pivots/behaviour-pivots.js';
-import type { Exposures } from './pivots/exposure-pivots.js';
+
 import { PLAYBOOK } from './playbook.js';
 import { chooseLeads, FULL_HUNT, type HuntLimits, presentPivot } from './present-pivots.js';
-import { CHAIN } from './weights.js';
 
 const DEFAULT_PIVOTS = 10;
 const FEW_LEADS = 3;
@@ -35,6 +35,7 @@ export class HuntService {
     private readonly knowledge: KnowledgeService,
     private readonly subjects: SubjectService,
     private readonly reader: ObservationReader,
+    private readonly exposures: ExposureReader,
     private readonly members: IndicatorMembers,
   ) {
     knowledge.register(PLAYBOOK);
@@ -58,7 +59,7 @@ export class HuntService {
       platforms: new Platforms(environment.platforms ?? []),
       seenOn: new Platforms(textsIn(observed.telemetry_context)),
     };
-    const exposures: Exposures = new Map();
+    const exposures = await this.exposures.read(subject, environment, inquiry);
     const trail: Trail = { subject, observations, exposures };
     const suspects = suspectsOf(observations, hunt);
     const leads = findLeads(trail, suspects, this.members, hunt);
@@ -74,7 +75,7 @@ export class HuntService {
     );
     const entity = subject && hunt.playbook.graph.entity(subject.id);
     const chainLimit = options?.include_attack_chains === false ? 0 : budgeted(limits.chains);
-    const { chains, areLookalikes } = chainsFor(entity, trail, suspects, chainLimit, hunt);
+    const { chains, areLookalikes } = likelyChains(entity, observations, suspects, chainLimit, hunt);
     const { sightings } = observations;
     const shown = sightings.slice(0, budgeted(MOST_OBSERVABLES_SHOWN));
     const exposure = subject && exposures.get(subject.id);
@@ -90,7 +91,7 @@ export class HuntService {
         subject,
         isAmbiguous: resolution.status === 'ambiguous',
         observations,
-        exposure: exposure && { ...exposure, isExploited: isExploited(entity), isWholeInventory: false },
+        exposure: exposure && { ...exposure, isExploited: isExploited(entity) },
         hasLeads: leads.length > 0,
         isForOtherPlatforms: leads.length === 0 && !!entity && hunt.playbook.proceduresOf(entity).length > 0,
       }),
@@ -129,44 +130,7 @@ function isExploited(cve: Entity | undefined): boolean {
 }
 
 function needsOf(subject: Identity | undefined, hasObservables: boolean): string[] {
-  const isValue = hasObservables || isObservableType(subject?.type ?? '');
-  return ['attack', 'sigma', ...(subject?.type === 'cve' ? ['kev'] : []), ...(isValue ? ['warninglists'] : [])];
-}
-
-function chainsFor(
-  subject: Entity | undefined,
-  { observations }: Trail,
-  suspects: readonly Suspect[],
-  limit: number,
-  hunt: Hunt,
-): { chains: AttackChain[]; areLookalikes: boolean } {
-  const observed = new Set([...observations.techniques, ...observations.described]);
-  const chains: AttackChain[] = [];
-  const add = (threats: readonly Entity[], share: number): void => {
-    for (const threat of threats) {
-      if (chains.length >= limit) return;
-      const chain = chainOf(threat, { observed, share }, hunt);
-      if (chain && !chains.some(({ chain_id }) => chain_id === chain.chain_id)) chains.push(chain);
-    }
-  };
-  if (subject && (isThreat(subject.type) || subject.type === 'cve')) add(chainOwnersOf(subject, hunt.playbook), 1);
-  if (subject?.type === 'cve')
-    add(
-      edgesTo(subject, 'exploits').map(({ from }) => from),
-      CHAIN.attributed,
-    );
-  add(
-    suspects.flatMap(({ entity }) => entity ?? []),
-    CHAIN.attributed,
-  );
-  const techniques = [...(subject?.type === 'technique' ? [subject] : []), ...observed];
-  if (chains.length > 0 || techniques.length === 0 || limit === 0) return { chains, areLookalikes: false };
-  const observedOrAsked = new Set(techniques);
-  for (const threat of bestKnownFor(techniques, hunt.playbook).slice(0, Math.min(limit, 2))) {
-    const chain = chainOf(threat, { observed, favoured: observedOrAsked, share: CHAIN.lookalike }, hunt);
-    if (chain) chains.push(chain);
-  }
-  return { chains, areLookalikes: chains.length > 0 };
+  return ['attack', 'sigma', ...(subject?.type === 'cve' ? ['kev'] : []), ...(hasObservables ? ['warninglists'] : [])];
 }
 
 function caveatsOn(

@@ -1,4 +1,4 @@
-import { abridge, type Identity } from '../domain/index.js';
+import type { Identity } from '../domain/index.js';
 import type { Inquiry, Platforms, Rule } from '../knowledge/index.js';
 import type { Analytic } from './detections.js';
 import type { HuntEnvironment, PivotType } from './hunt.dto.js';
@@ -66,24 +66,4 @@ function preferring<Item>(items: Item[], isPreferred: (item: Item) => boolean): 
   return items.every(isPreferred)
     ? items
     : [...items.filter(isPreferred), ...items.filter((item) => !isPreferred(item))];
-}
-
-const LONGEST_NAME = 90;
-
-/** `a, b and 4 more` */
-export function listed(names: readonly string[], most = 3): string {
-  const shown = names.slice(0, most).map((name) => (name.length > LONGEST_NAME ? abridge(name, LONGEST_NAME) : name));
-  const last = names.length > most ? `${names.length - most} more` : shown.pop();
-  return shown.length > 0 ? `${shown.join(', ')} and ${last}` : (last ?? '');
-}
-
-export function namesOf(entities: readonly Identity[], most?: number): string {
-  return listed(
-    entities.map(({ name }) => name),
-    most,
-  );
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -1,9 +1,9 @@
 import type { Identity } from '../domain/index.js';
 import { type Entity, placeOf } from '../knowledge/index.js';
 import type { NextDecision } from './hunt.dto.js';
-import { listed } from './hunt.js';
+import { listed } from '../prioritize/index.js';
 import type { Observations } from './observations.js';
-import type { Exposure } from './pivots/exposure-pivots.js';
+import type { Exposure } from './exposures.js';
 import { describeSighting } from './pivots/sighting-pivots.js';
 
 export interface Findings {
@@ -11,7 +11,7 @@ export interface Findings {
   readonly isAmbiguous: boolean;
   readonly observations: Observations;
   /** Of the subject, where it is a CVE. */
-  readonly exposure: (Exposure & { readonly isExploited: boolean; readonly isWholeInventory: boolean }) | undefined;
+  readonly exposure: (Exposure & { readonly isExploited: boolean }) | undefined;
   /** Some pivot comes from the sources, rather than from general practice. */
   readonly hasLeads: boolean;
   /** The subject's techniques are all for platforms that the caller doesn't run. */
@@ -50,7 +50,7 @@ export function decideNext(findings: Findings): NextDecision {
   if (findings.isAmbiguous)
     return decide('collect_context', 'The name is ambiguous. Send one of the candidates as the subject.');
   if (!worst && !hasBehaviour) {
-    if (exposure?.status === 'unaffected' && exposure.isWholeInventory) {
+    if (exposure?.isRuledOut) {
       return decide('stop', `Nothing in your complete inventory is affected by ${subject?.name}.`);
     }
     if (findings.isForOtherPlatforms) {

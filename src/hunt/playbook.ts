@@ -144,6 +144,7 @@ export class Playbook {
       const isForOneForm = !subjects.includes(technique);
       const fit =
         (isForOneForm ? RULE_FIT.forOneForm : 0) +
+        (rule.card.logSource.category === 'antivirus' ? RULE_FIT.relaysAnAlert : 0) +
         RULE_FIT.level * ruleWorth(rule.card) +
         RULE_FIT.sharedWords * saturate(this.words.overlap(rule, words), RULE_FIT.wordsHalfAt) +
         RULE_FIT.perFurtherTechnique * (techniques - 1) +

@@ -3,7 +3,7 @@
 /** The score of each pivot that isn't about one technique. */
 export const PIVOT_SCORES = {
   escalation: 0.99,
-  suppression: 0.97,
+  suppression: 0.9,
   exposure: { affected: 0.98, subject: 0.92, unknown: 0.8, unlisted: 0.56, unaffected: 0.2 },
   sweep: { malicious: 0.95, suspicious: 0.8, unknown: 0.6, benign: 0.2 },
   /** What made or followed the contact, as a share of the sweep's score. */
@@ -53,6 +53,8 @@ export const RULE_FIT = {
   namesItsTool: 0.15,
   /** It is for a sub-technique, which may not be the form that was used. */
   forOneForm: -0.12,
+  /** It only repeats what an antivirus product already found. */
+  relaysAnAlert: -0.2,
   perFurtherTechnique: -0.03,
   /** From this fit on, a rule is about the procedure and not only its technique. */
   fitting: 0.8,

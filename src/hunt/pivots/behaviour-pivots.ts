@@ -1,7 +1,8 @@
 import type { Identity } from '../../domain/index.js';
 import { type Entity, libraryOf } from '../../knowledge/index.js';
 import type { ObservedValue } from '../hunt.dto.js';
-import { analyticsByNumber, type Hunt, type Lead, listed, usableRules } from '../hunt.js';
+import { listed } from '../../prioritize/index.js';
+import { analyticsByNumber, type Hunt, type Lead, usableRules } from '../hunt.js';
 import type { Observations } from '../observations.js';
 import { wordsIn } from '../rule-words.js';
 import { PIVOT_SCORES, TIES } from '../weights.js';

@@ -1,18 +1,13 @@
 import { compareText, type Identity } from '../../domain/index.js';
 import { edgesTo, type Entity, evidenceIdsOf, kevListingOf } from '../../knowledge/index.js';
-import { analyticsByNumber, type Hunt, type Lead, listed, namesOf, usableRules } from '../hunt.js';
+import { listed, namesOf } from '../../prioritize/index.js';
+import { analyticsByNumber, type Hunt, type Lead, usableRules } from '../hunt.js';
+import type { Procedure } from '../playbook.js';
 import { PIVOT_SCORES, TIES } from '../weights.js';
 import { techniqueLeads } from './technique-pivots.js';
 import { ownRuleLeads, threatLeads } from './threat-pivots.js';
-
-/** How the caller's inventory stands towards a CVE. */
-export interface Exposure {
-  readonly status: 'affected' | 'unknown' | 'unaffected';
-  /** The caller's products that have this status. */
-  readonly products: readonly string[];
-}
-
-export type Exposures = ReadonlyMap<string, Exposure>;
+import type { Exposure, Exposures } from '../exposures.js';
+import { hearsayOn } from '../hearsay.js';
 
 const MOST_EXPLOITERS = 2;
 const MOST_CVES = 5;
@@ -51,6 +46,9 @@ export function cveLeads(cve: Identity, exposures: Exposures, hunt: Hunt): Lead[
       hunt,
     }),
     ...ownRuleLeads(cve, TIES.own, hunt),
+    ...exploiters
+      .slice(0, MOST_CVES)
+      .flatMap((threat) => techniqueLeads(proceduresNaming(cve, threat, hunt), { strength: TIES.own, threat }, hunt)),
     ...(entity
       ? techniqueLeads(hunt.playbook.proceduresOf(entity), { strength: TIES.narrower, threat: cve }, hunt)
       : []),
@@ -62,6 +60,14 @@ export function cveLeads(cve: Identity, exposures: Exposures, hunt: Hunt): Lead[
   ];
 }
 
+/** The procedures in which a threat exploits a CVE. They are the point, however common their techniques. */
+export function proceduresNaming(cve: Identity, threat: Entity, { playbook }: Hunt): Procedure[] {
+  return playbook
+    .proceduresOf(threat)
+    .filter(({ account }) => account.includes(cve.name))
+    .map((procedure) => ({ ...procedure, worth: TIES.narrower }));
+}
+
 /** One check for the CVEs of a threat that touch the inventory, or failing those, for its newest. */
 export function exploitedCveLeads(threat: Entity, exposures: Exposures, hunt: Hunt): Lead[] {
   const all = hunt.playbook.arsenalOf(threat, 'cve').toSorted((a, b) => compareText(b.to.id, a.to.id));
@@ -70,7 +76,7 @@ export function exploitedCveLeads(threat: Entity, exposures: Exposures, hunt: Hu
   );
   const edges = all.filter(({ to }) => exposures.get(to.id)?.status === status).slice(0, MOST_CVES);
   const [first] = edges;
-  if (!first) return [];
+  if (!first) return mentionedCveLeads(threat, exposures, hunt);
   const cves = edges.map(({ to }) => to);
   const products = [...new Set(cves.flatMap(({ id }) => exposures.get(id)?.products ?? []))];
   return [
@@ -81,6 +87,25 @@ export function exploitedCveLeads(threat: Entity, exposures: Exposures, hunt: Hu
       evidenceIds: edges.flatMap((edge) => evidenceIdsOf(edge)[0] ?? []),
       confidence: first.support,
       score: PIVOT_SCORES.exposure[status ?? 'unlisted'],
+      hunt,
+    }),
+  ];
+}
+
+function mentionedCveLeads(threat: Entity, exposures: Exposures, hunt: Hunt): Lead[] {
+  const mentions = hearsayOn(threat, hunt)
+    .filter(({ entity }) => entity.type === 'cve' && exposures.get(entity.id)?.status !== 'unaffected')
+    .slice(0, MOST_CVES);
+  const cves = mentions.map(({ entity }) => entity);
+  if (cves.length === 0) return [];
+  return [
+    exposureLead({
+      cves,
+      exposure: undefined,
+      why: `Accounts of ${threat.name} name ${namesOf(cves, MOST_CVES)}.`,
+      evidenceIds: [...new Set(mentions.map(({ evidenceId }) => evidenceId))],
+      confidence: 0.4,
+      score: PIVOT_SCORES.exposure.unlisted,
       hunt,
     }),
   ];

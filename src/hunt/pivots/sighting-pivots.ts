@@ -2,7 +2,8 @@ import type { Disposition } from '../../assessments/index.js';
 import { type ObservableType, toScore } from '../../domain/index.js';
 import { allowlistEvidenceId, listingEvidenceId, warningEvidenceId, weightOf } from '../../knowledge/index.js';
 import type { PivotType } from '../hunt.dto.js';
-import { analyticsByNumber, type Hunt, type Lead, listed, namesOf, type PivotDraft } from '../hunt.js';
+import { listed, namesOf } from '../../prioritize/index.js';
+import { analyticsByNumber, type Hunt, type Lead, type PivotDraft } from '../hunt.js';
 import type { Sighting } from '../observations.js';
 import { PIVOT_SCORES } from '../weights.js';
 

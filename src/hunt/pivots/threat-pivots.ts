@@ -1,4 +1,4 @@
-import { dateOf, type Identity } from '../../domain/index.js';
+import { abridge, dateOf, type Identity } from '../../domain/index.js';
 import {
   type Edge,
   edgesFrom,
@@ -12,7 +12,9 @@ import {
   type Rule,
   ruleWorth,
 } from '../../knowledge/index.js';
-import { analyticsByNumber, counted, type Hunt, type Lead, listed, namesOf, usableRules } from '../hunt.js';
+import { counted, listed, namesOf } from '../../prioritize/index.js';
+import { analyticsByNumber, type Hunt, type Lead, type PivotDraft, usableRules } from '../hunt.js';
+import { hearsayOn, reportedProcedures } from '../hearsay.js';
 import { campaignsOf } from '../playbook.js';
 import { PIVOT_SCORES, TECHNIQUE, TIES } from '../weights.js';
 import { techniqueLeads, type TechniqueTie } from './technique-pivots.js';
@@ -23,12 +25,20 @@ const FEW_PROCEDURES = 5;
 const FRESH_DAYS = 90;
 const INDICATORS_NAMED = 5;
 
+/** Every host runs these, so that one ran says nothing. The techniques that abuse them are hunted instead. */
+const BUILT_IN =
+  /^(?:cmd|net|reg|at|ftp|ping|arp|route|attrib|netsh|netstat|nbtstat|ipconfig|ifconfig|tasklist|systeminfo|schtasks|certutil|bitsadmin|wevtutil|nltest|dsquery|esentutl|forfiles|expand|cipher\.exe)$/i;
+
+export function isBuiltIn({ name }: Identity): boolean {
+  return BUILT_IN.test(name);
+}
+
 /** How to hunt for an actor, a campaign or a malware family. */
 export function threatLeads(threat: Entity, tie: TechniqueTie, hunt: Hunt): Lead[] {
   const procedures = hunt.playbook.proceduresOf(threat);
   const leads = [
     ...techniqueLeads(procedures, { ...tie, threat }, hunt),
-    ...ownRuleLeads(threat, tie.strength, hunt),
+    ...ownRuleLeads(threat, tie.strength, hunt, tie.preface),
     ...toolLeads(threat, tie.strength, hunt),
   ];
   if (procedures.length >= FEW_PROCEDURES) return leads;
@@ -44,11 +54,23 @@ export function threatLeads(threat: Entity, tie: TechniqueTie, hunt: Hunt): Lead
       hunt,
     ),
   );
-  return [...leads, ...borrowed];
+  const caveat = 'Read from prose; no source links the technique to it outright.';
+  const reported = techniqueLeads(
+    reportedProcedures(threat, hunt),
+    { ...tie, strength: tie.strength * TIES.related, caveat },
+    hunt,
+  );
+  const mentionedTools = hearsayOn(threat, hunt).filter(
+    ({ entity }) => entity.type === 'malware' && !isBuiltIn(entity),
+  );
+  const toolRules = mentionedTools
+    .slice(0, MOST_TOOLS)
+    .flatMap(({ entity, account }) => ownRuleLeads(entity, TIES.related, hunt, account));
+  return [...leads, ...borrowed, ...reported, ...toolRules];
 }
 
 /** Where little is known of how a threat works, its tools or its operators say most. */
-export function standInsOf(threat: Entity, { playbook }: Hunt): { entity: Entity; preface: string }[] {
+function standInsOf(threat: Entity, { playbook }: Hunt): { entity: Entity; preface: string }[] {
   return playbook.once(`stand-ins ${threat.id}`, () =>
     [
       ...playbook
@@ -66,7 +88,7 @@ export function standInsOf(threat: Entity, { playbook }: Hunt): { entity: Entity
 }
 
 /** The rules written for a threat or a CVE by name. */
-export function ownRuleLeads(subject: Identity, strength: number, hunt: Hunt): Lead[] {
+export function ownRuleLeads(subject: Identity, strength: number, hunt: Hunt, preface = ''): Lead[] {
   const { playbook } = hunt;
   const entity = playbook.graph.entity(subject.id);
   const named = [subject, ...(entity ? campaignsOf(entity) : [])];
@@ -82,7 +104,7 @@ export function ownRuleLeads(subject: Identity, strength: number, hunt: Hunt): L
         type: 'telemetry_search',
         question: `Does any rule written for ${subject.name} match past events?`,
         intent: `Run the rules that name ${subject.name} over retained ${logsOf(rules)} events.`,
-        why: `${subject.name} is named by ${counted(rules.length, 'Sigma rule')}, such as "${best.card.title}".`,
+        why: `${preface && `${abridge(preface, 300)} `}${subject.name} is named by ${counted(rules.length, 'Sigma rule')}, such as "${best.card.title}".`,
         confidence: ruleWorth(best.card) * strength,
         days: 180,
         related: [subject],
@@ -103,12 +125,15 @@ function toolLeads(threat: Entity, strength: number, hunt: Hunt): Lead[] {
   const tools = playbook.once(`tools ${threat.id}`, () =>
     playbook
       .arsenalOf(threat, 'malware')
-      .filter(({ to }) => playbook.book.rulesFor(to.id).length > 0)
+      .filter(({ to }) => !isBuiltIn(to) && playbook.book.rulesFor(to.id).length > 0)
       .map((edge) => ({ edge, distinct: playbook.distinctiveness(edge.to, 'actor') }))
       .sort((a, b) => b.distinct - a.distinct),
   );
   return tools
-    .filter(({ edge: { to } }) => playbook.book.rulesFor(to.id).some(({ card }) => hunt.platforms.log(card)))
+    .filter(
+      ({ edge: { to } }) =>
+        hunt.platforms.run(to) && playbook.book.rulesFor(to.id).some(({ card }) => hunt.platforms.log(card)),
+    )
     .slice(0, MOST_TOOLS)
     .map(({ edge, distinct }) => ({
       key: `rules ${edge.to.id}`,
@@ -118,7 +143,7 @@ function toolLeads(threat: Entity, strength: number, hunt: Hunt): Lead[] {
     }));
 }
 
-function toolDraft(threat: Entity, edge: Edge, strength: number, hunt: Hunt): ReturnType<Lead['draft']> {
+function toolDraft(threat: Entity, edge: Edge, strength: number, hunt: Hunt): PivotDraft {
   const tool = edge.to;
   const rules = usableRules(hunt.playbook.book.rulesFor(tool.id), hunt);
   const others = hunt.playbook.usersOf(tool, 'actor').filter((actor) => actor !== threat);
@@ -156,7 +181,7 @@ async function indicatorDraft(
   fresh: number,
   members: IndicatorMembers,
   hunt: Hunt,
-): Promise<Awaited<ReturnType<Lead['draft']>>> {
+): Promise<PivotDraft> {
   const name = entity?.name ?? stated;
   const best = (await members.ofFamily(key, { limit: INDICATORS_NAMED }, hunt.inquiry)).slice(0, INDICATORS_NAMED);
   const latest = activity.latestDay === undefined ? '' : ` The newest is of ${dateOf(activity.latestDay)}.`;

@@ -1,6 +1,7 @@
 import { compareText, type EntityType, saturate } from '../../domain/index.js';
 import { edgesFrom, edgesTo, type Entity, placeOf, type Predicate } from '../../knowledge/index.js';
-import { counted, type Hunt, type Lead, namesOf } from '../hunt.js';
+import { counted, namesOf } from '../../prioritize/index.js';
+import type { Hunt, Lead } from '../hunt.js';
 import { byWorth, type Playbook, type Procedure } from '../playbook.js';
 import { TIES } from '../weights.js';
 import { techniqueLeads } from './technique-pivots.js';

@@ -1,0 +1,73 @@
+import type { ProductFields } from '../assessments/index.js';
+import { type Day, vendorKey } from '../domain/index.js';
+import { type CveFacts, type Inquiry, vulnerabilityIndexOf } from '../knowledge/index.js';
+
+export type Applicability = 'affected' | 'unknown' | 'unaffected';
+
+/** How a listed product stands towards a CVE in it. */
+export interface Finding {
+  readonly cve: CveFacts;
+  readonly status: Applicability;
+  readonly reason: string;
+  /** As the caller wrote it. */
+  readonly product: string;
+  readonly hasVersion: boolean;
+  readonly fixedIn: string | undefined;
+}
+
+export interface ListedVendor {
+  /** The vendor or the product that the caller wrote. */
+  readonly written: string;
+  /** It is among the vendors, and not only the maker of a listed product. */
+  readonly isNamed: boolean;
+  readonly cves: readonly CveFacts[];
+}
+
+/** The exploited and the recent CVEs that touch what a caller runs. */
+export interface Inventory {
+  /** By CVE id, each for the product that fares worst. */
+  readonly findings: ReadonlyMap<string, Finding>;
+  /** By vendor key. */
+  readonly vendors: ReadonlyMap<string, ListedVendor>;
+}
+
+export interface Listed {
+  readonly products?: readonly (string | ProductFields)[];
+  readonly vendors?: readonly string[];
+}
+
+const WORST_FIRST: readonly Applicability[] = ['affected', 'unknown', 'unaffected'];
+const HAS_VERSION = /\d\.\d|[\s:@]v?\d/;
+
+/** Without `publishedSince`, only CVEs known to be exploited are looked at. */
+export function readInventory(
+  { products = [], vendors = [] }: Listed,
+  inquiry: Inquiry,
+  publishedSince?: Day,
+): Inventory {
+  const index = vulnerabilityIndexOf(inquiry);
+  const findings = new Map<string, Finding>();
+  const listed = new Map<string, ListedVendor>();
+  const addVendor = (name: string, written: string, isNamed: boolean): void => {
+    const key = vendorKey(name);
+    if (key && !listed.has(key)) listed.set(key, { written, isNamed, cves: index.ofVendor(name, { publishedSince }) });
+  };
+  for (const vendor of vendors) addVendor(vendor, vendor, true);
+  for (const product of new Set(products)) {
+    const written = nameOfProduct(product);
+    const matched = index.match(product, { publishedSince });
+    for (const vendor of matched.vendors) addVendor(vendor, written, false);
+    for (const { cve, match, status, reason, fixedIn } of matched.exposures) {
+      const held = findings.get(cve.id);
+      if (match !== 'product' || (held && WORST_FIRST.indexOf(held.status) <= WORST_FIRST.indexOf(status))) continue;
+      findings.set(cve.id, { cve, status, reason, product: written, hasVersion: HAS_VERSION.test(written), fixedIn });
+    }
+  }
+  return { findings, vendors: listed };
+}
+
+export function nameOfProduct(product: string | ProductFields): string {
+  if (typeof product === 'string') return product;
+  const { vendor, product: name, version, cpe, purl } = product;
+  return [vendor, name, version].filter(Boolean).join(' ') || (cpe ?? purl ?? '');
+}

@@ -1,0 +1,156 @@
+import { LRUCache } from 'lru-cache';
+import { compareText, type Identity, observableFromId } from '../domain/index.js';
+import {
+  type Activity,
+  edgesTo,
+  type Entity,
+  graphOf,
+  indicatorIdOfEvidence,
+  indicatorIndexOf,
+  type Inquiry,
+  isThreat,
+  type Knowledge,
+  libraryOf,
+  type Meaning,
+  Prominence,
+  type Report,
+} from '../knowledge/index.js';
+import { reportEvidence, Sightings, type Window } from './sightings.js';
+import { type Reach, reachOf, type Target } from './threat-reach.js';
+
+export interface ActiveThreat {
+  readonly entity: Entity;
+  readonly sightings: Sightings;
+  readonly reach: Reach;
+  /** For a campaign with no sightings of its own, the actor whose sightings these are. */
+  readonly through?: Entity;
+}
+
+/** Indicators of one family or event. */
+export interface Cluster {
+  readonly key: string;
+  readonly name: string;
+  readonly subject: Identity | undefined;
+  readonly sightings: Sightings;
+  readonly reach: Reach;
+}
+
+/** What is going on within one window, whoever asks. */
+export interface Landscape {
+  readonly window: Window;
+  readonly threats: readonly ActiveThreat[];
+  readonly clusters: readonly Cluster[];
+  /** The CVEs that reports or indicators of the window name. */
+  readonly cves: ReadonlyMap<string, { readonly cve: Identity; readonly sightings: Sightings }>;
+}
+
+const LEAST_CLUSTER = 2;
+const NO_REACH: Reach = { targets: [], techniques: [], entries: [], exploits: [] };
+/** Each of its events is a day of unrelated posts. */
+const DAILY_DIGESTS = 'tweetfeed';
+const landscapes = new WeakMap<Knowledge, LRUCache<string, Landscape>>();
+
+export function landscapeOf(inquiry: Inquiry, days: number): Landscape {
+  const { knowledge, day } = inquiry;
+  let kept = landscapes.get(knowledge);
+  if (!kept) landscapes.set(knowledge, (kept = new LRUCache({ max: 200 })));
+  let landscape = kept.get(`${day} ${days}`);
+  if (!landscape) kept.set(`${day} ${days}`, (landscape = survey({ start: day - days, end: day }, inquiry)));
+  return landscape;
+}
+
+function survey(window: Window, inquiry: Inquiry): Landscape {
+  const [graph, index] = [graphOf(inquiry), indicatorIndexOf(inquiry)];
+  const threats = new Map<string, ActiveThreat>();
+  const cves = new Map<string, { cve: Identity; sightings: Sightings }>();
+  for (const identity of sightedIn(window, inquiry)) {
+    const sightings = new Sightings(reportsAbout(identity, inquiry), index.activityOf(identity.id), window);
+    const entity = graph.entity(identity.id);
+    if (sightings.volume === 0) continue;
+    if (identity.type === 'cve') cves.set(identity.id, { cve: identity, sightings });
+    else if (entity?.active) {
+      const reach = reachOf(entity);
+      const targets = [...reach.targets, ...sightings.reports.flatMap((report) => targetsIn(report, entity, inquiry))];
+      threats.set(entity.id, { entity, sightings, reach: { ...reach, targets } });
+    }
+  }
+  for (const { entity: actor, sightings } of [...threats.values()]) {
+    for (const { from: campaign } of edgesTo(actor, 'attributed_to')) {
+      if (campaign.type !== 'campaign' || threats.has(campaign.id)) continue;
+      threats.set(campaign.id, { entity: campaign, sightings, reach: reachOf(campaign), through: actor });
+    }
+  }
+  return { window, threats: [...threats.values()], clusters: clustersIn(window, threats, inquiry), cves };
+}
+
+/** The threats and CVEs with a report or an indicator in the window, in id order. */
+function sightedIn({ start, end }: Window, inquiry: Inquiry): Identity[] {
+  const library = libraryOf(inquiry);
+  const found = new Map<string, Identity>();
+  for (const report of library.all) {
+    if (report.day === undefined || report.day < start) break;
+    if (report.day <= end) for (const { entity } of library.entitiesOf(report)) found.set(entity.id, entity);
+  }
+  for (const { entity, activity } of indicatorIndexOf(inquiry).families.values()) {
+    if (entity && activity.countBetween(start, end) > 0) found.set(entity.id, entity);
+  }
+  return [...found.values()]
+    .filter(({ type }) => isThreat(type) || type === 'cve')
+    .sort((a, b) => compareText(a.id, b.id));
+}
+
+/** A mention in passing is no sign of activity, and a feed's day is already counted by its indicators. */
+function reportsAbout({ id }: Identity, inquiry: Inquiry): Report[] {
+  const library = libraryOf(inquiry);
+  return library.reportsOf(id).filter((report) => {
+    if (report.part.source.name === DAILY_DIGESTS) return false;
+    return library
+      .entitiesOf(report)
+      .some(({ entity, prominence }) => entity.id === id && prominence > Prominence.passing);
+  });
+}
+
+function targetsIn(report: Report, threat: Entity, inquiry: Inquiry): Target[] {
+  // A report names the attacker's country as readily as the victims', so only its sectors are taken.
+  const sectors = libraryOf(inquiry)
+    .entitiesOf(report)
+    .filter(({ entity }) => entity.type === 'sector');
+  return sectors.map(({ entity }) => ({
+    target: entity,
+    statement: `a report on ${threat.name} names`,
+    isSecondHand: true,
+    among: sectors.length,
+    evidence: [reportEvidence(report)],
+  }));
+}
+
+function clustersIn(window: Window, threats: ReadonlyMap<string, ActiveThreat>, inquiry: Inquiry): Cluster[] {
+  const { families, events } = indicatorIndexOf(inquiry);
+  const clusters: Cluster[] = [];
+  const add = (key: string, name: string, activity: Activity, about: readonly Meaning[]): void => {
+    if (activity.countBetween(window.start, window.end) < LEAST_CLUSTER) return;
+    const sightings = new Sightings([], activity, window);
+    const threat = about.find(({ type, entity }) => entity && isThreat(type))?.entity;
+    const reach = threats.get(threat?.id ?? '')?.reach ?? NO_REACH;
+    const sectors = about.flatMap(({ entity }) => (entity?.type === 'sector' ? entity : []));
+    const stated = sectors.map((target) => ({
+      target,
+      statement: 'its source ties it to',
+      isSecondHand: false,
+      among: sectors.length,
+      evidence: [],
+    }));
+    const subject =
+      threat ??
+      activity.samples.map(({ evidenceId }) => observableFromId(indicatorIdOfEvidence(evidenceId))).find(Boolean);
+    clusters.push({ key, name, subject, sightings, reach: { ...reach, targets: [...stated, ...reach.targets] } });
+  };
+  for (const family of families.values()) {
+    if (isThreat(family.type))
+      add(family.key.replace(' ', ':'), family.entity?.name ?? family.stated, family.activity, [family]);
+  }
+  for (const { id, title, activity, about, part } of events) {
+    if (part.source.name !== DAILY_DIGESTS) add(`event:${id}`, `"${title}"`, activity, about);
+  }
+  return clusters;
+}

@@ -1,0 +1,92 @@
+import { type Day, DAY_MS, decay, type Identity, saturate } from '../domain/index.js';
+import { entryEvidenceType, LINK_EVIDENCE_TYPE } from '../evidence/index.js';
+import type { Edge, Entry } from '../knowledge/index.js';
+import type { Action, ActivityLevel, Category, SignalItem, SupportingEvidence } from './prioritize.dto.js';
+import { ACTIVITY, CEILINGS, FRESHNESS_HALF_LIFE_DAYS, SIGNAL } from './weights.js';
+
+/** Something that may deserve the caller's attention. Only those that make the list are ever described. */
+export interface Signal {
+  readonly id: string;
+  readonly category: Category;
+  /** Signals that share it tell much the same story. */
+  readonly topic: string;
+  /** Before it is weighed against the others and against what the caller has seen. */
+  readonly score: number;
+  /** It keeps its place in the list, however many are like it. */
+  readonly pinned?: boolean;
+  /** What the sources date after a day. */
+  changesAfter(day: Day): readonly Change[];
+  describe(): SignalDetails;
+}
+
+export interface Change {
+  readonly text: string;
+  /** It changes what the signal is, rather than adding more of the same. */
+  readonly decisive?: boolean;
+}
+
+export interface SignalDetails {
+  readonly title: string;
+  readonly subject: Identity | undefined;
+  readonly action: Action;
+  readonly advice: string;
+  readonly confidence: number;
+  readonly freshness: number;
+  readonly level: ActivityLevel;
+  readonly reasons: readonly string[];
+  readonly suppressions: readonly string[];
+  readonly evidence: readonly SupportingEvidence[];
+  readonly firstDay: Day | undefined;
+  readonly lastDay: Day | undefined;
+  /** The parts of its score, for debug output. */
+  readonly factors: Readonly<Record<string, number | string>>;
+  readonly cve?: Pick<SignalItem, 'cve' | 'product_match' | 'applicability'>;
+}
+
+export interface Factors {
+  readonly relevance: number;
+  readonly activity: number;
+  readonly freshness: number;
+}
+
+export function scoreOf(category: keyof typeof CEILINGS, { relevance, activity, freshness }: Factors): number {
+  return (
+    CEILINGS[category] * (SIGNAL.relevance * relevance + SIGNAL.activity * activity + SIGNAL.freshness * freshness)
+  );
+}
+
+/** `volume` is in indicators. */
+export function activityOf(volume: number): number {
+  return saturate(volume, ACTIVITY.halfAt);
+}
+
+export function levelOf(volume: number): ActivityLevel {
+  if (volume >= ACTIVITY.widespreadFrom) return 'widespread';
+  return volume >= ACTIVITY.activeFrom ? 'active' : volume > 0 ? 'observed' : 'none';
+}
+
+export function freshnessOf(lastDay: Day | undefined, today: Day, kind: 'activity' | 'cve' = 'activity'): number {
+  return lastDay === undefined ? 0 : decay(today - lastDay, FRESHNESS_HALF_LIFE_DAYS[kind]);
+}
+
+export function startOf(day: Day): string {
+  return new Date(day * DAY_MS).toISOString();
+}
+
+export function entryEvidence(entry: Entry): SupportingEvidence {
+  return {
+    evidence_id: entry.evidenceId,
+    evidence_type: entryEvidenceType(entry),
+    published_at: entry.body.modifiedAt ?? entry.part.datedAt ?? '',
+    source: entry.part.source.name,
+  };
+}
+
+export function edgeEvidence({ links: [link], from }: Edge): SupportingEvidence[] {
+  if (!link) return [];
+  const { evidenceId, body, part } = link;
+  const published = body.date ?? body.lastSeen ?? part.datedAt ?? from.entries[0]?.body.modifiedAt ?? '';
+  return [
+    { evidence_id: evidenceId, evidence_type: LINK_EVIDENCE_TYPE, published_at: published, source: part.source.name },
+  ];
+}

@@ -1,0 +1,144 @@
+import { CATEGORIES } from '../../src/prioritize/index.js';
+import { importFiles } from '../support/imports.js';
+import { constrained, startService, type TestService } from '../support/index.js';
+import { hydrateEveryId } from '../support/replies.js';
+import { cveRecord, FILES, kev, KEV_ROWS } from './fixtures.js';
+
+let service: TestService;
+const ask = (environment: object, more = {}) => service.client.ok('/v2/prioritize', { environment, ...more });
+const items = async (environment: object, more = {}): Promise<any[]> => (await ask(environment, more)).items;
+const idsOf = (list: any[]) => list.map(({ signal_id }) => signal_id);
+const find = (list: any[], cve: string) => list.find((item) => item.cve === cve);
+const only = (...expected_categories: string[]) => ({ expected_categories });
+
+const BANK = { industry: 'banking', geography: ['DE'], vendors: ['Examplesoft'], capabilities: ['mfa'] };
+const OLD = 'CVE-2021-10001';
+
+beforeAll(async () => {
+  service = await startService();
+  await importFiles(service, FILES);
+});
+afterAll(() => service.stop());
+
+it('gives all eight categories, best first, with evidence that hydrates', async () => {
+  const reply = await ask(BANK, { include_debug: true });
+  const scores = reply.items.map((item: any) => item.priority_score);
+  expect(new Set(reply.items.map((item: any) => item.category))).toEqual(new Set(CATEGORIES));
+  expect(scores).toEqual(scores.toSorted((a: number, b: number) => b - a));
+  for (const { supporting_evidence, debug, priority_score } of reply.items) {
+    expect(supporting_evidence.length).toBeGreaterThan(0);
+    expect(debug.base_score * debug.seen_factor * debug.repetition_factor).toBeCloseTo(priority_score, 3);
+  }
+  expect((await hydrateEveryId(service.client, reply)).failed).toEqual([]);
+});
+
+describe('CVEs', () => {
+  it('put an affected, exploited product first however old, and higher still when exposed', async () => {
+    const environment = { ...BANK, products: ['Examplesoft Tunnelgate 2.3.0'] };
+    const [first] = await items(environment, { time_window_days: 7 });
+    expect(first).toMatchObject({ cve: OLD, applicability: 'affected', product_match: 'product', priority: 'urgent' });
+    expect(first.recommended_action_type).toBe('patch');
+    expect(first.recommended_action_summary).toContain('2.4.1');
+    const [exposed] = await items({ ...environment, external_exposure: ['Tunnelgate VPN'] });
+    expect(exposed.cve).toBe(OLD);
+    expect(exposed.priority_score).toBeGreaterThan(first.priority_score);
+  });
+
+  it.each([
+    [{ products: ['Examplesoft Tunnelgate 2.4.1'] }, OLD, 'product', 'unaffected', 'monitor'],
+    [{ products: ['Examplesoft Tunnelgate 2.4.1', 'Tunnelgate 2.1.0'] }, OLD, 'product', 'affected', 'patch'],
+    [{ products: ['Examplesoft Mailroom 9.1'] }, 'CVE-2026-10002', 'product', 'unknown', 'validate_exposure'],
+    [{ vendors: ['examplesoft'] }, 'CVE-2026-10002', 'vendor', 'unknown', 'validate_exposure'],
+    [{ vendors: ['Examplesoft'] }, 'CVE-2026-10004', 'none', 'unknown', 'validate_exposure'],
+  ])('%j and %s: %s, %s, %s', async (environment, cve, product_match, applicability, recommended_action_type) => {
+    const item = find(await items(environment), cve);
+    expect(item).toMatchObject({ product_match, applicability, recommended_action_type });
+  });
+
+  it('keep to the window where only the vendor is known', async () => {
+    const listed = await items({ vendors: ['Examplesoft'] }, { time_window_days: 10, ...only('vulnerability') });
+    expect(listed.map(({ cve }) => cve)).toEqual(['CVE-2026-10003', 'CVE-2026-10004']);
+  });
+});
+
+describe('the environment', () => {
+  it.each([
+    [{ industry: 'banking' }, 'Velvet Heron'],
+    [{ industry: 'Finance' }, 'Velvet Heron'],
+    [{ industry: 'financial_services' }, 'Velvet Heron'],
+    [{ geography: ['DE'] }, 'Velvet Heron'],
+    [{ geography: ['EMEA'] }, 'Velvet Heron'],
+    [{ external_exposure: ['web apps'] }, 'Velvet Heron'],
+    [{ products: ['Examplesoft Tunnelgate 2.3.0'] }, 'Velvet Heron'],
+    [{ industry: 'regional hospital' }, 'Marble Otter'],
+    [{ geography: ['APAC'] }, 'Marble Otter'],
+  ])('%j brings %s to the top', async (environment, name) => {
+    const [first, second] = await items(environment, only('actor_activity'));
+    expect(first.subject.canonical_name).toBe(name);
+    expect(first.environment_match_reasons).toHaveLength(1);
+    expect(second.suppression_reasons.join()).toContain('no_environment_match');
+  });
+
+  it.each([
+    [{ capabilities: ['MFA'] }, 't1621'],
+    [{ cloud_providers: ['Okta'] }, 't1621'],
+    [{ capabilities: ['active_directory'] }, 't1558'],
+  ])('%j decides which identity abuse matters', async (environment, technique) => {
+    const [first] = await items(environment, only('identity_abuse'));
+    expect(first.subject.canonical_id).toBe(`technique--${technique}`);
+  });
+
+  it('says what it did not understand', async () => {
+    const { meta } = await ask({ industry: 'alchemy', geography: ['Atlantis', 'global'], hosting_model: 'on-prem' });
+    expect(meta.unrecognised).toEqual(['industry: alchemy', 'geography: Atlantis']);
+  });
+
+  it.each([{}, { products: [] }, { industry: ' ' }, { industry: null }])('%j is refused', async (environment) => {
+    expect((await service.client.post('/v2/prioritize', { environment })).status).toBe(422);
+  });
+});
+
+it('cuts the list at the budget, and says so', async () => {
+  const reply = await ask(BANK, constrained({ max_results_budget: 2 }));
+  expect(reply).toMatchObject({ items: [{}, {}], meta: { truncated: true, ranked_count: 2 } });
+});
+
+describe('seen signals', () => {
+  it('sink when nothing has changed', async () => {
+    const before = await items(BANK);
+    const seen_signal_ids = idsOf(before.slice(0, 3));
+    const after = await items(BANK, { seen_signal_ids, seen_since: '2026-08-21T00:00:00Z' });
+    expect(idsOf(after.slice(0, 3)).filter((id) => seen_signal_ids.includes(id))).toEqual([]);
+    const sunk = after.find(({ signal_id }) => signal_id === seen_signal_ids[0]);
+    expect(sunk).toMatchObject({ is_new_to_requester: false, novelty_score: 0, what_changed: [] });
+    expect(sunk.suppression_reasons[0]).toMatch(/^already_seen/);
+  });
+
+  it('come back when they enter KEV, and say why', async () => {
+    const cve = 'CVE-2026-10005';
+    const environment = { ...BANK, products: ['Thirdparty Wikiloom 2.1.0'] };
+    const { signal_id } = find(await items(environment), cve);
+    const seen = { seen_signal_ids: [signal_id], seen_since: '2026-08-19T09:00:00Z' };
+    expect(idsOf(await items(environment, seen)).indexOf(signal_id)).toBeGreaterThan(3);
+    await importFiles(service, { 'kev.json': kev([...KEV_ROWS, [cve, 'Thirdparty', 'Wikiloom', '2026-08-21']]) });
+    const [first] = await items(environment, seen);
+    expect(first).toMatchObject({ signal_id, is_new_to_requester: false });
+    expect(first.what_changed).toEqual([expect.stringMatching(/^added_to_kev.*2026-08-21/)]);
+  });
+});
+
+it('keeps room for every category beside a flood of affected products', async () => {
+  const cves = Array.from({ length: 30 }, (_, at) => `CVE-2022-${20_000 + at}`);
+  await importFiles(service, {
+    'kev.json': kev([
+      ...KEV_ROWS,
+      ...cves.map((cve): (typeof KEV_ROWS)[0] => [cve, 'Leaky', 'Sieveware', '2022-05-01']),
+    ]),
+    ...Object.fromEntries(
+      cves.map((cve) => [`${cve}.json`, cveRecord(cve, 'Leaky', 'Sieveware', '3.0.0', '2022-04-01')]),
+    ),
+  });
+  const listed = await items({ ...BANK, products: ['Leaky Sieveware 2.1.0'] });
+  expect(new Set(listed.map(({ category }) => category))).toEqual(new Set(CATEGORIES));
+  expect(listed.slice(0, 13).map(({ applicability }) => applicability)).toEqual(Array(13).fill('affected'));
+});
