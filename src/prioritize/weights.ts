@@ -4,7 +4,7 @@
 export const CVE_BANDS = {
   affectedExploitedExposed: { floor: 0.92, range: 0.08 },
   affectedExploited: { floor: 0.8, range: 0.11 },
-  affected: { floor: 0.42, range: 0.3 },
+  affected: { floor: 0.42, range: 0.28 },
   product: { floor: 0.3, range: 0.4 },
   vendor: { floor: 0.18, range: 0.42 },
   sameMaker: { floor: 0.1, range: 0.32 },
