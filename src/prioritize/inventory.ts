@@ -37,7 +37,6 @@ export interface Listed {
 }
 
 const WORST_FIRST: readonly Applicability[] = ['affected', 'unknown', 'unaffected'];
-const HAS_VERSION = /\d\.\d|[\s:@]v?\d/;
 
 /** Without `publishedSince`, only CVEs known to be exploited are looked at. */
 export function readInventory(
@@ -56,11 +55,12 @@ export function readInventory(
   for (const product of new Set(products)) {
     const written = nameOfProduct(product);
     const matched = index.match(product, { publishedSince });
+    const hasVersion = !!matched.installation.product.version;
     for (const vendor of matched.vendors) addVendor(vendor, written, false);
     for (const { cve, match, status, reason, fixedIn } of matched.exposures) {
       const held = findings.get(cve.id);
       if (match !== 'product' || (held && WORST_FIRST.indexOf(held.status) <= WORST_FIRST.indexOf(status))) continue;
-      findings.set(cve.id, { cve, status, reason, product: written, hasVersion: HAS_VERSION.test(written), fixedIn });
+      findings.set(cve.id, { cve, status, reason, product: written, hasVersion, fixedIn });
     }
   }
   return { findings, vendors: listed };

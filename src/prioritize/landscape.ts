@@ -17,6 +17,7 @@ import {
 } from '../knowledge/index.js';
 import { reportEvidence, Sightings, type Window } from './sightings.js';
 import { type Reach, reachOf, type Target } from './threat-reach.js';
+import { RELEVANCE } from './weights.js';
 
 export interface ActiveThreat {
   readonly entity: Entity;
@@ -118,7 +119,7 @@ function targetsIn(report: Report, threat: Entity, inquiry: Inquiry): Target[] {
   return sectors.map(({ entity }) => ({
     target: entity,
     statement: `a report on ${threat.name} names`,
-    isSecondHand: true,
+    share: RELEVANCE.secondHand,
     among: sectors.length,
     evidence: [reportEvidence(report)],
   }));
@@ -136,7 +137,7 @@ function clustersIn(window: Window, threats: ReadonlyMap<string, ActiveThreat>, 
     const stated = sectors.map((target) => ({
       target,
       statement: 'its source ties it to',
-      isSecondHand: false,
+      share: 1,
       among: sectors.length,
       evidence: [],
     }));

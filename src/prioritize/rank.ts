@@ -43,7 +43,10 @@ export function rankSignals(byCategory: readonly (readonly Signal[])[], seen: Se
   const ranked = discountRepeats(candidates.sort(byScore)).sort(byScore);
 
   const leaders = new Map<string, Ranked>();
-  for (const one of ranked) if (!leaders.has(one.signal.category)) leaders.set(one.signal.category, one);
+  for (const one of ranked) {
+    const { category, unreserved } = one.signal;
+    if (!leaders.has(category) && !unreserved && one.seenFactor > SUPPRESSION.seen) leaders.set(category, one);
+  }
   const chosen = new Set([...leaders.values()].slice(0, Math.floor(limit * RESERVED_SHARE)));
   // A pinned signal that was seen sinks like any other. It keeps its place only in a list with room for that.
   const pinned = ranked.filter(({ signal, seenFactor }) => signal.pinned && (seenFactor === 1 || limit > FEW_ITEMS));

@@ -67,10 +67,7 @@ function targetMatch({ targets }: Reach, weigh: (target: Target) => number, fiel
   for (const target of targets) {
     const full = weigh(target);
     if (full <= weight) continue;
-    const own =
-      full *
-      (target.isSecondHand ? RELEVANCE.secondHand : 1) *
-      (1 - saturate(target.among, RELEVANCE.targetsHalfAt) / 2);
+    const own = full * target.share * (1 - saturate(target.among, RELEVANCE.targetsHalfAt) / 2);
     if (own > weight) [best, weight] = [target, own];
   }
   const found = best;

@@ -49,13 +49,13 @@ export class Sightings {
     return 0.3 + 0.35 * saturate(this.volume, ACTIVITY.activeFrom) + 0.35 * saturate(sources.size, 1);
   }
 
-  /** `2 reports and 40 indicators` */
+  /** `2 reports and 40 indicators since 2026-07-23` */
   get summary(): string {
     const parts = [
       this.reports.length > 0 && counted(this.reports.length, 'report'),
       this.indicators > 0 && counted(this.indicators, 'indicator'),
     ];
-    return parts.filter(Boolean).join(' and ');
+    return `${parts.filter(Boolean).join(' and ')} since ${dateOf(this.window.start)}`;
   }
 
   get evidence(): SupportingEvidence[] {

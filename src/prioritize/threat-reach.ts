@@ -2,13 +2,15 @@ import type { Identity } from '../domain/index.js';
 import { type Edge, edgesFrom, edgesTo, type Entity, placeOf } from '../knowledge/index.js';
 import type { SupportingEvidence } from './prioritize.dto.js';
 import { edgeEvidence } from './signal.js';
+import { RELEVANCE } from './weights.js';
 
 /** A sector or country that a threat goes after. */
 export interface Target {
   readonly target: Identity;
   /** `Kimsuky targets`, `a report on Vidar names`: what is said before the target's name. */
   readonly statement: string;
-  readonly isSecondHand: boolean;
+  /** 0..1: how far the statement is about this threat. */
+  readonly share: number;
   /** How many of its kind the same threat or report has. */
   readonly among: number;
   readonly evidence: readonly SupportingEvidence[];
@@ -37,17 +39,21 @@ export function reachOf(threat: Entity): Reach {
 function measure(threat: Entity): Reach {
   const actingAs = [threat, ...edgesTo(threat, 'attributed_to').map(({ from }) => from)];
   const users = edgesTo(threat, 'uses').map(({ from }) => from);
-  const behind = [
-    ...edgesFrom(threat, 'attributed_to').map(({ to }) => to),
-    ...(users.length <= MOST_OPERATORS ? users : []),
-  ];
+  const operators = users.length <= MOST_OPERATORS ? users : [];
+  const isPublicTool = threat.entries[0]?.body.attributes?.software_type === 'tool';
+  const operatorShare = isPublicTool ? RELEVANCE.publicTool : RELEVANCE.secondHand;
   const techniques = distinct(actingAs.flatMap((entity) => edgesFrom(entity, 'uses'))).filter(
     ({ to }) => to.type === 'technique',
   );
   return {
     targets: [
-      ...actingAs.flatMap((entity) => targetsOf(entity, `${entity.name} targets`, false)),
-      ...behind.flatMap((entity) => targetsOf(entity, `${entity.name}, which is behind it, targets`, true)),
+      ...actingAs.flatMap((entity) => targetsOf(entity, `${entity.name} targets`, 1)),
+      ...edgesFrom(threat, 'attributed_to').flatMap(({ to }) =>
+        targetsOf(to, `${to.name}, which is behind it, targets`, RELEVANCE.secondHand),
+      ),
+      ...operators.flatMap((user) =>
+        targetsOf(user, `${user.name}, which uses ${threat.name}, targets`, operatorShare),
+      ),
     ],
     techniques,
     entries: techniques.filter(({ to }) => placeOf(to).tactics.some(({ shortname }) => shortname === 'initial-access')),
@@ -55,13 +61,13 @@ function measure(threat: Entity): Reach {
   };
 }
 
-function targetsOf(entity: Entity, statement: string, isSecondHand: boolean): Target[] {
+function targetsOf(entity: Entity, statement: string, share: number): Target[] {
   const edges = edgesFrom(entity, 'targets');
   const sectors = edges.filter(({ to }) => to.type === 'sector').length;
   return edges.map((edge) => ({
     target: edge.to,
     statement,
-    isSecondHand,
+    share,
     among: edge.to.type === 'sector' ? sectors : edges.length - sectors,
     evidence: edgeEvidence(edge),
   }));

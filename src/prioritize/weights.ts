@@ -14,12 +14,17 @@ export const CVE_BANDS = {
 
 /** The parts of a CVE's threat. They add up to 1. */
 export const CVE_THREAT = {
-  exploited: 0.3,
-  freshness: 0.4,
+  exploited: 0.25,
+  freshness: 0.35,
+  severity: 0.1,
   ransomware: 0.1,
   epss: 0.1,
   usedAgainstPeers: 0.1,
 } as const;
+
+export const UNEXPLOITED_FRESHNESS = 0.4;
+/** For a CVE that no source has scored. */
+export const ASSUMED_CVSS = 7.5;
 
 /** Added when the product, or its kind, is among the external exposures. */
 export const EXPOSED = 0.09;
@@ -36,6 +41,8 @@ export const RELEVANCE = {
   platform: 0.12,
   /** The share that counts when the target is known only from those who use the threat, or from one report. */
   secondHand: 0.6,
+  /** The same for a tool that anyone can download. */
+  publicTool: 0.35,
   /** A threat with this many targets of a kind keeps three quarters of the weight; with ever more, half. */
   targetsHalfAt: 12,
 } as const;
@@ -63,6 +70,9 @@ export const ACTIVITY = {
   indirect: 0.35,
 } as const;
 
+/** An old flaw is seldom in a version that is run today, so one that can't be judged falls to `least` with age. */
+export const OLD_UNJUDGED = { least: 0.3, halfLifeYears: 2.5 } as const;
+
 export const FRESHNESS_HALF_LIFE_DAYS = { activity: 21, cve: 90 } as const;
 
 /** Factors that lower a score. Each shows in `suppression_reasons`. */
@@ -72,10 +82,12 @@ export const SUPPRESSION = {
   perhapsSeen: 0.7,
   otherPlatform: 0.4,
   indirectActivity: 0.6,
+  /** A technique that is also listed as identity abuse. */
+  listedTwice: 0.5,
   /** For each better signal of its category. */
   sameCategory: 0.93,
   /** For each better signal on the same subject or product. */
-  sameSubject: 0.72,
+  sameSubject: 0.8,
 } as const;
 
 /** The share of a reply that is kept for the best signal of each category. */

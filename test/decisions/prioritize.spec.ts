@@ -139,6 +139,7 @@ it('keeps room for every category beside a flood of affected products', async ()
     ),
   });
   const listed = await items({ ...BANK, products: ['Leaky Sieveware 2.1.0'] });
-  expect(new Set(listed.map(({ category }) => category))).toEqual(new Set(CATEGORIES));
-  expect(listed.slice(0, 13).map(({ applicability }) => applicability)).toEqual(Array(13).fill('affected'));
+  const withOwnSigns = CATEGORIES.filter((category) => category !== 'campaign');
+  expect(new Set(listed.map(({ category }) => category))).toEqual(new Set(withOwnSigns));
+  expect(listed.slice(0, 14).map(({ applicability }) => applicability)).toEqual(Array(14).fill('affected'));
 });

@@ -94,12 +94,15 @@ function signalOf(category: 'technique_cluster' | 'identity_abuse', usage: Usage
           b.threat.sightings.volume - a.threat.sightings.volume ||
           compareText(a.threat.entity.id, b.threat.entity.id),
       );
-  const { label, number } = placeOf(technique);
+  const { label, number, abusesIdentity } = placeOf(technique);
   return {
     id: signalId(category, technique.id),
     category,
     topic: number.slice(0, 'T0000'.length) || technique.id,
-    score: scoreOf(category, factors) * (isElsewhere ? SUPPRESSION.otherPlatform : 1),
+    score:
+      scoreOf(category, factors) *
+      (isElsewhere ? SUPPRESSION.otherPlatform : 1) *
+      (abusesIdentity && category === 'technique_cluster' ? SUPPRESSION.listedTwice : 1),
     changesAfter(day) {
       const renewed = users().filter(({ threat }) => (threat.sightings.lastDay ?? 0) > day);
       const names = namesOf(renewed.map(({ threat }) => threat.entity));

@@ -31,6 +31,7 @@ function threatSignal(
     category,
     topic: (through ?? entity).id,
     score: scoreOf(category, factors) * lowered,
+    unreserved: through !== undefined || relevance.isElsewhere,
     changesAfter: (day) => sightings.changesAfter(day),
     describe() {
       const common = commonDetails(sightings, relevance, factors);
@@ -60,7 +61,7 @@ function threatSignal(
       };
       return {
         ...common,
-        title: `${entity.name}: ${sightings.summary}`,
+        title: `${entity.name} is active: ${sightings.summary}`,
         subject: entity,
         action,
         advice: advice[action],

@@ -1,4 +1,4 @@
-import { compareText, dateOf, saturate } from '../../domain/index.js';
+import { compareText, dateOf, saturate, vendorKey } from '../../domain/index.js';
 import type { CveFacts } from '../../knowledge/index.js';
 import { echo } from '../environment.js';
 import type { ListedVendor } from '../inventory.js';
@@ -21,9 +21,11 @@ function signalOf(
   { landscape: { window }, inventory }: Situation,
 ): Signal | undefined {
   const addedOn = (cve: CveFacts): number => daysOf(cve).added ?? -Infinity;
-  const ofYear = vendor.cves.filter(
+  const lately = vendor.cves.filter(
     (cve) => addedOn(cve) > window.end - VENDOR.lookbackDays && addedOn(cve) <= window.end,
   );
+  // A vendor that only ships another's product doesn't answer for its record.
+  const ofYear = lately.filter(({ vendor: maker = '' }) => vendorKey(maker) === key);
   const ofWindow = ofYear.filter((cve) => addedOn(cve) >= window.start);
   // A vendor's record shows over months, so a quiet window falls back on the year.
   const cves = ofWindow.length >= SEVERAL ? ofWindow : ofYear;
