@@ -122,8 +122,8 @@ export const FILES = {
   'threatfox.json': threatFox({
     1: listing('one.quill.example', 'Quillrat'),
     2: listing('two.quill.example', 'Quillrat'),
-    3: listing('heron.example', 'Velvet Heron'),
-    4: listing('otter.example', 'Marble Otter'),
+    3: { ioc_value: 'heron.example', tags: 'VelvetHeron' },
+    4: { ioc_value: 'otter.example', tags: 'MarbleOtter' },
   }),
   'public-dns-v4/list.json': warningList('List of known IPv4 public DNS resolvers', 'cidr', ['192.0.2.53']),
   'portproxy.yml': sigmaRule('Port Forwarding Via Netsh', { tags: ['attack.t1090'], level: 'low' }),
