@@ -18,6 +18,7 @@ import { IocFeedModule } from './ioc-feed/index.js';
 import { KnowledgeModule } from './knowledge/index.js';
 import { McpModule } from './mcp/index.js';
 import { OperationsModule } from './platform/index.js';
+import { PrioritizeModule } from './prioritize/index.js';
 import { RelationshipsModule } from './relationships/index.js';
 import { ResolutionModule } from './resolution/index.js';
 import { SourcesModule } from './sources/index.js';
@@ -35,6 +36,7 @@ import { SourcesModule } from './sources/index.js';
     EvidenceModule,
     RelationshipsModule,
     AssessmentsModule,
+    PrioritizeModule,
     HuntModule,
     InvestigationsModule,
     IocFeedModule,
