@@ -1,12 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import {
   type AssessmentKind,
-  type AssessmentRequest,
   AssessmentService,
   type DetailLevel,
+  ENVIRONMENT_ASSESSMENT,
+  type EnvironmentAssessmentRequest,
+  type EnvironmentContext,
   THREAT_ASSESSMENT,
 } from '../assessments/index.js';
-import type { Identity } from '../domain/index.js';
+import { type Identity, isObservableType } from '../domain/index.js';
 import { EVIDENCE_CREDITS, EvidenceService } from '../evidence/index.js';
 import { BRIEF_HUNT, FULL_HUNT, HUNT_CREDITS, type HuntLimits, HuntService } from '../hunt/index.js';
 import type { Inquiry } from '../knowledge/index.js';
@@ -67,7 +69,7 @@ export class InvestigationService {
     const about: SubjectRequest = {
       subject: { entity_type: subject.type, canonical_id: subject.id, canonical_name: subject.name },
     };
-    const { kind, payload } = this.assessmentOf(subject);
+    const { kind, payload } = this.assessmentOf(subject, environment_context);
     const [assessment, evidence, relationships, hunt_pivots] = await Promise.all([
       this.assessments.assess(kind, { ...about, ...payload, options }, inquiry),
       this.evidence.find({ ...about, max_results: sizes.evidence }, inquiry),
@@ -90,8 +92,17 @@ export class InvestigationService {
     return { assessment, evidence, relationships, hunt_pivots };
   }
 
-  private assessmentOf(subject: Identity): { kind: AssessmentKind; payload: AssessmentRequest } {
-    return { kind: this.assessments.specificKind(THREAT_ASSESSMENT, subject), payload: {} };
+  private assessmentOf(
+    subject: Identity,
+    environment: EnvironmentContext = {},
+  ): { kind: AssessmentKind; payload: Partial<EnvironmentAssessmentRequest> } {
+    const { products, sector, regions } = environment;
+    if (subject.type === 'cve' && products?.length)
+      return { kind: ENVIRONMENT_ASSESSMENT, payload: { environment_context: environment } };
+    const kind = this.assessments.specificKind(THREAT_ASSESSMENT, subject);
+    const hasTargets = subject.type !== 'cve' && !isObservableType(subject.type);
+    const context = { targeted_industries: sector ? [sector] : undefined, targeted_regions: regions };
+    return { kind, payload: hasTargets && (sector || regions?.length) ? { context } : {} };
   }
 }
 
