@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { exampleOf, OperationRegistry } from '../../src/platform/index.js';
 import { StarterSet } from '../../src/sources/index.js';
 import { startService, type TestService } from '../support/index.js';
@@ -19,6 +20,16 @@ afterAll(async () => {
 });
 
 const settled = (reply: object) => comparable({ ...reply, generated_at: undefined });
+
+it('offers the tools that the manual lists', () => {
+  const rows = readFileSync('docs/mcp.md', 'utf8')
+    .split('## Tools')[1]
+    .split('## Results')[0]
+    .match(/^\| `[^|]+/gm)!;
+  const documented = rows.flatMap((cell) => cell.match(/\w+/g)!);
+  expect(documented).toHaveLength(18);
+  expect(mcp.tools.map(({ name }) => name).sort()).toEqual(documented.sort());
+});
 
 it('gives, for every tool, the result and charge of its HTTP twin', async () => {
   const operations = service.get(OperationRegistry).all.filter(({ tool }) => tool);
