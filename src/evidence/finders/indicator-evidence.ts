@@ -52,7 +52,7 @@ export function describeListing(listing: Listing, index: IndicatorIndex, evaluat
     details.port && `on port ${details.port}`,
     details.lists && `on ${details.lists} blocklist${details.lists === 1 ? '' : 's'}`,
     confidence !== undefined && `with confidence ${confidence}`,
-    `${listing.seenAt === undefined ? 'listed' : 'seen'} ${dateOf(dayOf(listing.freshAt))}`,
+    `${listing.seenAt === undefined ? 'dated' : 'seen'} ${dateOf(dayOf(listing.freshAt))}`,
     event && `in "${event.title}"`,
   ];
   const shown = abridge(indicator.name, LONGEST_VALUE_IN_A_LIST);
@@ -84,7 +84,7 @@ export function describeListing(listing: Listing, index: IndicatorIndex, evaluat
 }
 
 const MEANING_OF_CLASS: Readonly<Record<WarningClass, string>> = {
-  benign: 'It lists values that are known to be benign.',
+  benign: 'It lists values that are harmless, or too widely used to block.',
   shared: 'It lists infrastructure that many parties share, which neither clears nor condemns any one of them.',
   context: 'It gives context, and neither clears nor condemns.',
 };
