@@ -1,4 +1,5 @@
 import { Store } from '../store.js';
+import { inWords } from '../text/format.js';
 
 const TOKEN_KEY = 'tis.token';
 
@@ -20,7 +21,9 @@ interface Envelope {
 /** A refusal by the service, or the failure to reach it. */
 export class ApiFailure extends Error {
   constructor(readonly envelope: Envelope) {
-    const problems = envelope.detail?.map(({ loc, msg }) => `${loc.slice(1).join(' ').replaceAll('_', ' ')}: ${msg}`);
+    const problems = envelope.detail?.map(({ loc: [, ...field], msg }) =>
+      field.length > 0 ? `${inWords(field.join(' '))}: ${msg}` : msg,
+    );
     super(problems?.join('. ') ?? envelope.message);
   }
 }
