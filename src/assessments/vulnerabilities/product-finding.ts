@@ -48,7 +48,8 @@ export function catalogueFindingOf(
   const isAboutAnother = ({ reason, cve }: CveExposure): boolean =>
     reason === 'vendor_listed' &&
     installation.name.isRecognised &&
-    index.read({ vendor: cve.vendor, product: cve.product }).name.isInDictionary;
+    (cve.listings.some(({ by }) => by !== 'kev') ||
+      index.read({ vendor: cve.vendor, product: cve.product }).name.isInDictionary);
   const bearing = exposures.filter((exposure) => isInScope(exposure.cve) && !isAboutAnother(exposure));
   return findingOf(bearing, installation.name.isRecognised ? 'not_listed' : 'unrecognised_product');
 }

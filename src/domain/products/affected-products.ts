@@ -1,8 +1,8 @@
 import { type InstalledName, termsOf } from './names/installed-name.js';
 import { Likeness, likenessOf } from './names/likeness.js';
 import { type ListedName, readListedName } from './names/listed-name.js';
-import { distinctiveWords, plainWords } from './names/product-name.js';
-import { respellVersion } from './names/vocabulary.js';
+import { distinctiveWords, isAmongVendors, isGeneric, plainWords, type Reading } from './names/product-name.js';
+import { LANGUAGES, respellVersion } from './names/vocabulary.js';
 import type { Lister, Listing } from './ranges/listing.js';
 import { VersionRanges } from './ranges/version-ranges.js';
 import type { Reason } from './reasons.js';
@@ -63,6 +63,7 @@ export class AffectedProducts {
     const alike = this.products
       .map((product) => ({ product, likeness: likenessOf(installed, product.name, product.listing, this.vendors) }))
       .filter(({ likeness }) => likeness > Likeness.none);
+    if (isOfOtherLanguage(installed, alike)) return { match: 'none', bySource: [], reason: 'related_product' };
     const best = Math.max(Likeness.none, ...alike.filter(isRanged).map(({ likeness }) => likeness));
     // A family's members stand in for it only while no source lists the product itself.
     const least = best >= Likeness.equivalent && installed.isInDictionary ? Likeness.equivalent : Likeness.narrower;
@@ -76,7 +77,7 @@ export class AffectedProducts {
     if (bySource.length > 0)
       return { match: 'product', bySource, isDescribed: best === Likeness.narrower && this.describes(installed) };
 
-    const isSameVendor = installed.vendors.some((vendor) => this.vendors.has(vendor));
+    const isSameVendor = installed.vendors.some((vendor) => isAmongVendors(vendor, this.vendors));
     const match = isSameVendor ? 'vendor' : 'none';
     const hasRanges = this.products.some((product) => isRanged({ product }));
     if ((installed.isRecognised || isSameVendor) && !installed.isVendorOnly && this.describes(installed))
@@ -84,7 +85,12 @@ export class AffectedProducts {
         ? { match, bySource, reason: 'related_product' }
         : { match: isSameVendor || this.products.length === 0 ? 'product' : 'none', bySource, reason: 'no_range' };
     if (alike.length > 0) return { match, bySource, reason: 'related_product' };
-    if (isSameVendor && (!hasRanges || installed.isVendorOnly)) return { match, bySource, reason: 'vendor_listed' };
+    // NVD and CNAs may name one product differently, so only a lister that knows the name can be said to have left it out.
+    const isLeftOut = this.products.some(({ listing: { by } }) =>
+      by === 'nvd' ? installed.isInDictionary : by === 'cna' && installed.isCnaName,
+    );
+    if (isSameVendor && (!hasRanges || installed.isVendorOnly || (installed.isRecognised && !isLeftOut)))
+      return { match, bySource, reason: 'vendor_listed' };
     if (!installed.isRecognised) return { match, bySource, reason: 'unrecognised_product' };
     return { match, bySource, reason: this.products.length > 0 ? 'not_listed' : 'no_product_data' };
   }
@@ -115,10 +121,21 @@ export class AffectedProducts {
 
   private describes({ readings }: InstalledName): boolean {
     const prose = (this.prose ??= ` ${plainWords(this.description).join(' ')} `);
+    // Where Cisco's IOS is listed, "IOS" in the description isn't Apple's.
+    const isTaken = (reading: Reading): boolean =>
+      this.products.some(({ name }) =>
+        name.readings.some(({ words }) => reading.words.every((word) => words.includes(word))),
+      );
     return readings.some(
-      (reading) => distinctiveWords(reading).length > 0 && prose.includes(` ${reading.words.join(' ')} `),
+      (reading) => !isGeneric(reading) && !isTaken(reading) && prose.includes(` ${reading.words.join(' ')} `),
     );
   }
+}
+
+/** PyPI's `axios` isn't npm's, though only one of the sources may say which language it means. */
+function isOfOtherLanguage({ written }: InstalledName, alike: readonly Candidate[]): boolean {
+  const languages = alike.map(({ product }) => product.listing.target ?? '').filter((target) => LANGUAGES.has(target));
+  return written.isPackage === true && languages.length > 0 && !languages.includes(written.target ?? '');
 }
 
 function isRanged({ product }: Pick<Candidate, 'product'>): boolean {

@@ -59,10 +59,7 @@ function reconcile(all: readonly Statement[]): Statement {
   if (affected[0]) return { ...mostTelling(affected), fixedIn };
   if (!cleared[0]) return mostTelling(all);
   // A source that holds the version in a range, but may mean another edition, forbids an all-clear.
-  const doubt = all.find(
-    ({ by, reason, range }) =>
-      range && (reason === 'other_edition' || (by === 'nvd' && reason === 'version_not_assessed' && !hasFix)),
-  );
+  const doubt = all.find(({ by, reason, range }) => range && reason === 'other_edition' && !(by === 'adp' && hasFix));
   return doubt ?? { ...mostTelling(cleared), condition: cleared.find(({ condition }) => condition)?.condition };
 }
 

@@ -52,11 +52,11 @@ const ECOSYSTEMS = new Map<string, readonly [string, VersionScheme?]>([
   ['maven', ['java']],
 ]);
 const DOTTED_VERSION =
-  /(?:[\s/@_:=(,-]+|(?<=[a-z]{3})(?=v\d))(?:(?:version|ver|build)[\s.:]*)?((?:\d+:)?[vr]?\d+\.[\dx*].*)$/is;
+  /(?:[\s/@_:=(,-]+|(?<=[a-z]{3})(?=v\d)|(?<=^go))(?:(?:version|ver|build)[\s.:]*)?((?:\d+:)?[vr]?\d+\.[\dx*].*)$/is;
 const PLAIN_VERSION =
-  /[\s@=]+(?:(?:version|ver|build)[\s.:]*)?((?!365\b)(?:[vr]?\d+(?:u\d+|su\d+|h[12]|esr|[cgi]|p\d+)?(?:[\s.-].*)?|latest|current|unknown|n\/a))$/is;
+  /[\s@=]+(?:(?:version|ver|build)[\s.:]*)?((?!365\b)(?:[vr]?\d+(?:u\d+|su\d+[a-z]?|h[12]|esr|[cgi]|p\d+)?(?:[\s.-].*)?|latest|current|unknown|n\/a))$/is;
 const AFTERTHOUGHT =
-  /\.(?:jar|war|tar\.gz|tgz|zip|x86_64|noarch)$|\((?:[a-z][a-z ]+(?:32|64)?|\d\d-bit|x64|x86)\)|\b(?:x64|x86|\d\d-bit|(?:enterprise|community) edition)\b|\s(?:on|for|running)\s.*|,\s.*/gis;
+  /\.(?:jar|war|min\.js|js|tar\.gz|tgz|zip|x86_64|noarch)$|\((?:[a-z][a-z ]+(?:32|64)?|\d\d-bit|x64|x86)\)|\b(?:x64|x86|\d\d-bit|(?:enterprise|community) edition)\b|\s(?:on|for|running)\s.*|,\s.*|\s\d\d? [a-z]{3} \d{4}.*/gis;
 
 /** Reads an inventory's entry: free text, a CPE, a purl or fields. */
 export function readInstalledProduct(entry: ProductEntry): InstalledProduct {
@@ -103,7 +103,7 @@ function withVersion(name: string, written: string): InstalledProduct {
   return {
     written: { name, editions },
     version,
-    mayBeRelease: !/\d\.\d/.test(version),
+    mayBeRelease: !/\d[.-]\d/.test(version),
     isDistributionBuild: isKernelBuild || isDistributionBuild(written),
   };
 }
@@ -147,7 +147,8 @@ function fromPurl(text: string): InstalledProduct | undefined {
     // A scoped package is another than the bare one of the same name.
     name: type === 'npm' && namespace ? `${namespace} ${name}` : /^v\d+$/.test(name) ? (owners.at(-1) ?? name) : name,
     vendor: (type !== 'npm' && owners[0]) || undefined,
-    alternatives: type === 'golang' ? [`${namespace} ${name}`] : undefined,
+    alternatives:
+      type === 'golang' ? [`${namespace} ${name}`] : type === 'npm' && !namespace ? [`${name}.js`] : undefined,
     project: type === 'maven' ? owners.slice(0, 2).join(' ') : undefined,
     target,
     isPackage: target !== undefined,

@@ -9,6 +9,8 @@ import { comparePackageBuilds } from './versions/package-builds.js';
 import { readVersion, type Version } from './versions/version.js';
 
 const DATED_RELEASE = /^(?:(?:19|20)\d\d|1[5-9]\d\d|\d\dh[12]|1[01]|[78]|r2|(?:cu|sp)\d+)$/;
+/** Their releases keep their number when they are patched. */
+const DISTRIBUTIONS = /^(?:\w+_linux|(?:enterprise_linux|linux_enterprise)\w*|fedora|leap|opensuse|android|solaris)$/i;
 const RELEASE_CONDITION = 'the security update for this release is not installed';
 
 /** An inventory's entry, read once for all the CVEs that it is judged against. */
@@ -157,7 +159,10 @@ function jointOpinion(candidates: readonly Candidate[], installation: Installati
       : { reason: 'other_edition', range: first.range, fixedIn: first.fixedIn };
   if (statusOf(first) !== 'unaffected') return first;
   const farther = candidates.filter(
-    ({ product }, at) => closeness[at] !== nearest && product.name.release.length === 0,
+    ({ product }, at) =>
+      closeness[at] !== nearest &&
+      product.name.release.length === 0 &&
+      !(product.listing.by === 'cna' && first.fixedIn),
   );
   const holding = farther
     .map((candidate) => opinionOfListing(candidate, installation))
@@ -176,8 +181,14 @@ function opinionOfListing(candidate: Candidate, installation: Installation): Opi
   }
   const { blanket } = ranges;
   if (blanket) return blanket;
+  // ".NET Framework 4.8" names the listed release again, and no build of it.
+  if (written && listing.product.split(/[ /]/).slice(1).includes(written)) return { reason: 'no_version' };
   const version = installation.versionFor(candidate);
-  if (version) return ranges.judge(version, isExact, scheme);
+  if (version) {
+    const opinion = ranges.judge(version, isExact, scheme);
+    const isWholeRelease = opinion.reason === 'in_affected_range' && DISTRIBUTIONS.test(listing.product);
+    return isWholeRelease ? { ...opinion, reason: 'release_listed', condition: RELEASE_CONDITION } : opinion;
+  }
   return { reason: written && !mayBeRelease ? 'incomparable_version' : 'no_version' };
 }
 

@@ -4,7 +4,7 @@ import type { Reading } from './product-name.js';
 
 /**
  * That some record names a product: `<vendor> <key> <mark>`. The mark is `cpe` for a name of NVD's dictionary,
- * `=<key>` for an abbreviation, and otherwise who listed it.
+ * `short` for such a name cut short, `=<key>` for an abbreviation, and otherwise who listed it.
  */
 export type CatalogueEntry = string;
 
@@ -16,7 +16,7 @@ export function catalogueEntriesOf(listings: readonly Listing[]): CatalogueEntry
     const mark = listing.by === 'nvd' ? 'cpe' : listing.by === 'kev' ? 'kev' : 'cna';
     for (const { key, core } of readings) {
       entries.add(`${vendor} ${key} ${mark}`);
-      if (core !== key) entries.add(`${vendor} ${core} ${mark === 'cpe' ? 'cna' : mark}`);
+      if (core !== key) entries.add(`${vendor} ${core} ${mark === 'cpe' ? 'short' : mark}`);
     }
     for (const [short, long] of abbreviations)
       entries.add(`${vendor} ${short} =${long}`).add(`${vendor} ${long} =${short}`);

@@ -1,10 +1,14 @@
 import type { WrittenName } from '../installed-product.js';
+import { isPlaceholder } from '../ranges/listing.js';
 import type { Holder, ProductCatalogue } from './catalogue.js';
 import {
   distinctiveWords,
   isGeneric,
   type Reading,
+  qualified,
   readingOf,
+  withoutBrackets,
+  spellingsOf,
   splitName,
   vendorKey,
   vendorReadings,
@@ -24,6 +28,10 @@ export interface InstalledName {
   readonly isRecognised: boolean;
   /** NVD's dictionary has it, so it is a product and not a family of them. */
   readonly isInDictionary: boolean;
+  /** Some CNA lists it by this name. */
+  readonly isCnaName: boolean;
+  /** Its vendor has many products, so other vendors' names that contain its own are theirs. */
+  readonly hasLargeVendor: boolean;
   /** It is nothing but the name of a vendor with many products. */
   readonly isVendorOnly: boolean;
 }
@@ -35,7 +43,7 @@ export function readInstalledName(written: WrittenName, catalogue: ProductCatalo
   const isVendor = (key: string): boolean => catalogue.sizeOf(key) > 0;
   // Only Apple spells it so; Cisco's is IOS.
   const stated = written.vendor ?? (/^iOS$/.test(written.name.trim()) ? 'apple' : undefined);
-  const vendor = (stated && vendorKey(stated)) || undefined;
+  const vendor = (!isPlaceholder(stated) && vendorKey(stated ?? '')) || undefined;
   const readingsOf = (words: readonly string[]): Reading[] => {
     if (words.length === 0) return [];
     // A package's namespace needn't be its vendor's name.
@@ -45,10 +53,12 @@ export function readInstalledName(written: WrittenName, catalogue: ProductCatalo
       ...vendorReadings(words, (key) => key === vendor || isVendor(key)),
     ];
   };
-  const name =
-    vendor && /^(?:linux|kernel|apache|enterprise)$/i.test(written.name) ? `${stated} ${written.name}` : written.name;
-  const { words, release, editions } = splitName(name);
-  const direct = [words, ...(written.alternatives ?? []).map((other) => splitName(other).words)].flatMap(readingsOf);
+  const parts = splitName(qualified(withoutBrackets(written.name), vendor && stated));
+  const { release, editions } = splitName(qualified(written.name, vendor && stated));
+  const direct = [
+    ...spellingsOf(parts),
+    ...(written.alternatives ?? []).map((other) => splitName(other).words),
+  ].flatMap(readingsOf);
   const holdersOf = (reading: Reading): Holder[] =>
     !reading.vendor && isGeneric(reading)
       ? []
@@ -60,7 +70,7 @@ export function readInstalledName(written: WrittenName, catalogue: ProductCatalo
       .map((holder) => readingOf([holder.mark.slice(1)], holder.vendor || undefined)),
   );
   const named = direct.flatMap((reading) => reading.vendor ?? []);
-  const asVendor = vendorKey(words.join(' '));
+  const asVendor = vendorKey(parts.words.join(' '));
   const vendors =
     named.length > 0 ? named : [...holders.map((holder) => holder.vendor), isVendor(asVendor) ? asVendor : ''];
   return {
@@ -71,6 +81,8 @@ export function readInstalledName(written: WrittenName, catalogue: ProductCatalo
     editions: [...editions, ...(written.editions ?? [])],
     vendors: [...new Set(vendors)].filter(Boolean).sort(),
     isRecognised: holders.length > 0,
+    isCnaName: holders.some(({ mark }) => mark === 'cna'),
+    hasLargeVendor: vendors.some((key) => catalogue.sizeOf(key) > SMALL_VENDOR),
     isInDictionary: holders.some(({ mark }) => mark === 'cpe'),
     isVendorOnly: named.length === 0 && catalogue.sizeOf(asVendor) > SMALL_VENDOR,
   };

@@ -1,7 +1,7 @@
 import type { Listing } from '../ranges/listing.js';
 import type { InstalledName } from './installed-name.js';
 import type { ListedName } from './listed-name.js';
-import { distinctiveWords, isGeneric, type Reading } from './product-name.js';
+import { distinctiveWords, isAmongVendors, isGeneric, type Reading } from './product-name.js';
 import { DESCRIPTORS, LANGUAGES, PLUGIN_HOSTS, SERVERS_WITH_CLIENTS } from './vocabulary.js';
 
 /** How an installed product's name stands to a listed one, from the least alike to the most. */
@@ -52,16 +52,17 @@ function compareReadings(
   if (theirs.vendor && ours.key === theirs.vendor + theirs.key) return Likeness.same;
   if (theirs.vendor && ours.core === theirs.vendor + theirs.core) return Likeness.equivalent;
   if (ours.vendor && !theirs.vendor && ours.vendor + ours.key === theirs.key) return Likeness.same;
-  const isOwn = ours.vendor
-    ? !theirs.vendor || vendors.has(ours.vendor) || theirs.vendor === theirs.key
-    : !isGeneric(ours);
-  if (!isOwn)
-    return ours.core === theirs.core && ours.core.length > 3 && !isGeneric(ours) ? Likeness.similar : Likeness.none;
+  const isSameVendor = (ours.vendor ? [ours.vendor] : installed.vendors).some((vendor) =>
+    isAmongVendors(vendor, vendors),
+  );
+  // A project that is its own vendor is listed under whoever hosts or maintains it.
+  const isVendorless = !theirs.vendor || theirs.vendor === theirs.key || ours.vendor === ours.key;
+  if (ours.vendor ? !isSameVendor && !isVendorless : isGeneric(ours))
+    return likenessAcrossVendors(ours, theirs, installed);
   if (ours.key === theirs.key) return Likeness.same;
   if (ours.core === theirs.core && !isOtherSideOf(ours, theirs)) return Likeness.equivalent;
 
-  const isSameVendor = ours.vendor ? vendors.has(ours.vendor) : installed.vendors.some((vendor) => vendors.has(vendor));
-  if (!isSameVendor && installed.isRecognised) return Likeness.none;
+  if (!isSameVendor && installed.isRecognised) return likenessAcrossVendors(ours, theirs, installed);
   if (theirs.acronyms.includes(ours.key) || (isSameVendor && ours.acronyms.includes(theirs.key)))
     return Likeness.equivalent;
   const contains = (whole: Reading, part: Reading): boolean =>
@@ -74,6 +75,18 @@ function compareReadings(
     distinctiveWords(ours).some((word) => theirWords.includes(word)) ||
     ours.words.slice(-2).join() === theirs.words.slice(-2).join();
   return isSameVendor && isAkin ? Likeness.similar : Likeness.none;
+}
+
+/** Products change hands, and plug-ins are listed under an author's name and a slogan, so another vendor proves little. */
+function likenessAcrossVendors(ours: Reading, theirs: Reading, { hasLargeVendor }: InstalledName): Likeness {
+  const holds = (whole: Reading, part: Reading): boolean =>
+    !isGeneric(part) &&
+    (part.words.every((word) => whole.words.includes(word)) || (part.core.length > 7 && whole.key.includes(part.core)));
+  const isAkin = hasLargeVendor
+    ? ours.core.length > 3 &&
+      ((ours.core === theirs.core && !isGeneric(ours)) || (ours.words.length > 2 && holds(theirs, ours)))
+    : holds(theirs, ours) || holds(ours, theirs) || theirs.words.includes(ours.vendor ?? '');
+  return isAkin || ours.vendor === theirs.core || theirs.vendor === ours.core ? Likeness.similar : Likeness.none;
 }
 
 /** A vendor's "Server" and its "Firewall" both come down to the vendor's name. */

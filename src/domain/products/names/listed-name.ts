@@ -2,6 +2,8 @@ import type { Listing } from '../ranges/listing.js';
 import {
   isGeneric,
   plainWords,
+  qualified,
+  withoutBrackets,
   type Reading,
   readingOf,
   splitName,
@@ -29,17 +31,22 @@ export function readListedName(listing: Listing): ListedName {
   const readings = new Map<string, Reading>();
   const abbreviations: [string, string][] = [];
   const add = (name: string): Reading | undefined => {
-    const found = readingsOf(name, listing.vendor, vendor);
+    const found = [...new Set([qualified(name, listing.vendor), name])].flatMap((spelling) =>
+      readingsOf(spelling, vendor),
+    );
     for (const reading of found) readings.set(`${reading.vendor} ${reading.key}`, reading);
     return found[0];
   };
 
-  const bare = (name: string): string => name.replace(/\([^()]*\)/g, ' ');
-  const whole = add(bare(product));
+  const whole = add(withoutBrackets(product));
   const pieces = listing.by === 'nvd' ? [] : product.split(/,(?![^(]*\))\s*(?:and )?| (?:and|&) (?![^(]*\))/i);
   for (const piece of pieces.slice(0, MAX_NAMES)) {
-    const isElided = pieces.length > 1 && piece !== pieces[0] && isGeneric(readingOf(splitName(bare(piece)).words));
-    const reading = pieces.length > 1 ? add(isElided ? `${whole?.words[0] ?? ''} ${bare(piece)}` : bare(piece)) : whole;
+    const isElided =
+      pieces.length > 1 && piece !== pieces[0] && isGeneric(readingOf(splitName(withoutBrackets(piece)).words));
+    const reading =
+      pieces.length > 1
+        ? add(isElided ? `${whole?.words[0] ?? ''} ${withoutBrackets(piece)}` : withoutBrackets(piece))
+        : whole;
     const [, outside = '', inside = ''] = /^([^()]*)\((?:formerly )?([^()]+)\)/i.exec(piece) ?? [];
     if (reading && ABBREVIATION.test(inside)) abbreviations.push([add(inside)?.key ?? '', reading.key]);
     else if (reading && inside && ABBREVIATION.test(outside.trim()))
@@ -47,8 +54,11 @@ export function readListedName(listing: Listing): ListedName {
     else if (/\(formerly /i.test(piece)) add(inside);
   }
   for (const alias of listing.aliases ?? []) add(alias);
+  // Go's records list a package of the language, with the language's versions.
+  if (/^go (?:standard library|toolchain)$/i.test(listing.vendor ?? '')) add('go');
+  if (listing.edition) add(`${product} ${listing.edition}`);
 
-  const { release, editions } = splitName(bare(product));
+  const { release, editions } = splitName(qualified(withoutBrackets(product), listing.vendor));
   const edition = listing.edition && (EDITIONS.get(listing.edition) ?? plainWords(listing.edition).join(''));
   return {
     vendor,
@@ -59,11 +69,8 @@ export function readListedName(listing: Listing): ListedName {
   };
 }
 
-function readingsOf(name: string, vendorName: string | undefined, vendor: string | undefined): Reading[] {
-  // The vendor goes first so that names are respelt alike whether or not they repeat it.
-  const { words } = splitName(
-    vendor && /^(?:linux|kernel|apache|enterprise)$/i.test(name.trim()) ? `${vendorName} ${name}` : name,
-  );
+function readingsOf(name: string, vendor: string | undefined): Reading[] {
+  const { words } = splitName(name);
   if (words.length === 0) return [];
   if (!vendor)
     return words.length > 1

@@ -21,13 +21,27 @@ export interface NameParts {
 }
 
 const MAX_WORDS = 16;
+const VENDOR_ENDING = /^(?:io|js|ai|dev|org|tech|sas|hq|app|api)$/;
 const RELEASE = /^(?:\d+|\d\dh[12]|r2|(?:cu|sp)\d+)$/;
 
 /** Equal for `Palo Alto`, `Palo Alto Networks, Inc.` and `paloaltonetworks`. */
 export function vendorKey(vendor: string): string {
-  const plain = vendor.slice(0, 100).replace(/\(.*|\.(?:com|org|net|io)$|[ ,]+(?:se|ag|sa|k\.k\.?|s\.r\.o\.?)$/i, '');
-  const key = nameKey(plain).replaceAll('.', '').replace(COMPANY_WORDS, '');
-  return VENDOR_KIN.get(key) ?? key;
+  const plain = vendor
+    .slice(0, 100)
+    .replace(/\(.*|\.(?:com|org|net|io|fr|de)$|[ ,]+(?:se|ag|sa|k\.k\.?|s\.r\.o\.?)$/i, '');
+  const whole = nameKey(plain).replaceAll('.', '');
+  const key = whole.replace(COMPANY_WORDS, '');
+  return VENDOR_KIN.get(whole) ?? VENDOR_KIN.get(key) ?? key;
+}
+
+/** Records spell one vendor in longer and shorter ways: `litespeed`, `litespeedtech`. */
+export function isAmongVendors(vendor: string, vendors: ReadonlySet<string>): boolean {
+  if (vendors.has(vendor)) return true;
+  for (const other of vendors) {
+    const [short, long] = other.length < vendor.length ? [other, vendor] : [vendor, other];
+    if (long.startsWith(short) && (short.length > 5 || VENDOR_ENDING.test(long.slice(short.length)))) return true;
+  }
+  return false;
 }
 
 export function plainWords(text: string): string[] {
@@ -59,6 +73,23 @@ export function splitName(name: string): NameParts {
     else parts.words.push(word);
   }
   return parts;
+}
+
+/** Some products' names mean something else without their vendor's: `Enterprise Linux`, `Kernel`. */
+export function qualified(name: string, vendor: string | undefined): string {
+  return vendor && /^(?:linux|kernel|apache)$|^(?:enterprise|community)(?![a-z])/i.test(name.trim())
+    ? `${vendor} ${name}`
+    : name;
+}
+
+export function withoutBrackets(name: string): string {
+  return name.replace(/\([^()]*\)/g, ' ');
+}
+
+/** A number apart from the name may be a model's: `SMA 1000` is `SMA1000`. */
+export function spellingsOf({ words, release: [number = ''] }: NameParts): string[][] {
+  const isModel = /^\d{3,5}$/.test(number) && !/^(?:1[5-9]|20)\d\d$/.test(number);
+  return isModel ? [words, [...words.slice(0, -1), `${words.at(-1)}${number}`]] : [words];
 }
 
 export function readingOf(words: readonly string[], vendor?: string): Reading {

@@ -21,7 +21,7 @@ export const GENERIC = new Set([
     'manager management gateway client agent service services web cloud security secure network center data ' +
       'enterprise framework plugin extension console portal controller engine driver kernel tools tool api ui cli ' +
       'sdk desktop mobile online multiple products product access remote endpoint email mail file http user admin ' +
-      'business control runtime viewer forms collaboration commerce webmail connect virtual backup with on in to',
+      'business control runtime viewer forms collaboration commerce webmail virtual backup js with on in to',
   ),
 ]);
 
@@ -52,6 +52,11 @@ export const VENDOR_KIN: ReadonlyMap<string, string> = new Map(
     zohocorp: 'zoho',
     facebook: 'meta',
     ms: 'microsoft',
+    manageengine: 'zoho',
+    cloudsoftwaregroup: 'citrix',
+
+    gostandardlibrary: 'golang',
+    gotoolchain: 'golang',
     hewlettpackardenterprise: 'hpe',
   }),
 );
@@ -61,10 +66,13 @@ export const RESPELLINGS: readonly (readonly [RegExp, string])[] = [
   [/^apache ?2?$|^(?:apache ?2? )?httpd$|^apache (?:apache|web server)$/, 'apache http server'],
   [/\biphone os\b/, 'ios'],
   [/\b(?:mac )?os ?x\b|\bmac os\b/, 'macos'],
-  [/^(?:linux )?kernel$|^linux linux$/, 'linux kernel'],
+  [/^(?:kernel|linux|linux linux)$/, 'linux kernel'],
+  [/^(google )?chromium\b/, '$1chrome'],
+  [/\b(?:jre|jdk|java se|java runtime environment)\b/, 'java'],
   [/\bfortigate(?: \d+[a-z]?)?(?: fortios)?\b/, 'fortios'],
   [/\brhel\b/, 'red hat enterprise linux'],
   [/\bpostgres\b/, 'postgresql'],
+  [/^golang$|^stdlib$/, 'golang go'],
   [/^win(?= ?\d| server)/, 'windows '],
   [/\bdata center\b/, 'datacenter'],
   [/\bon prem(?:ises?)?\b/, 'onprem'],
@@ -86,7 +94,7 @@ export const PLUGIN_HOSTS = setOf('wordpress jenkins drupal joomla! magento');
 /** One way of writing the versions of a product that has several. */
 export function respellVersion(productKey: string, version: string): string {
   if (productKey.startsWith('windows')) return version.replace(/^(?=[12]\d{4}(?:\.\d+)?$)/, '10.0.');
-  if (/^(?:java|javase|jre|jdk|openjdk)$/.test(productKey))
+  if (/^(?:java|openjdk)$/.test(productKey))
     return version.replace(
       /^1\.([5-8])\.0(?:[ _-]*(?:update|u)?[ _]?(\d+))?(?:-b\d+)?$/i,
       (_, major: string, update?: string) => (update ? `${major}u${update}` : major),

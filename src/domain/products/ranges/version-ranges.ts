@@ -88,8 +88,9 @@ export class VersionRanges {
     if (held) {
       const isOwnFix = nearest && holding.every((range) => isBranchFix(version, nearest, range));
       if (!isOwnFix) return this.affectedBy(version, held);
-      if (this.listing.by === 'nvd' || !isOnBranch(version, nearest.high))
-        return { reason: 'version_not_assessed', range: describeSpan(held.span) };
+      // NVD's ranges overlap only where it has run editions together.
+      if (this.listing.by === 'nvd') return { reason: 'other_edition', range: describeSpan(held.span) };
+      if (!isOnBranch(version, nearest.high)) return { reason: 'version_not_assessed', range: describeSpan(held.span) };
       return pastOpinion(version, nearest, scheme);
     }
 
@@ -97,7 +98,7 @@ export class VersionRanges {
     if (past?.reason === 'fixed_version') return past;
     const doubtful =
       at('inside', 'unknown')[0] ??
-      at('edge', 'affected')[0] ??
+      at('edge', 'affected').find(({ high }) => !(high && nearest?.high && refines(nearest.high, high))) ??
       at('below', 'affected').find(({ low }) => low && isPreRelease(version) && refines(version, low));
     if (doubtful && !(this.listing.otherwise === 'affected' && doubtful.span.is && !past))
       return { reason: 'version_not_assessed', range: describeSpan(doubtful.span) };

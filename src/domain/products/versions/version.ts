@@ -55,7 +55,7 @@ export function readVersion(written: string): Version | undefined {
     release.push(...(more[2] ?? '').split('.').map(Number));
     rest = rest.slice(more[0].length);
   }
-  if (/[<>=&,;/]/.test(rest)) return undefined;
+  if (/[<>=&,;/]|\s\(?\d+\.\d+\.\d/.test(rest)) return undefined;
   const suffix = (rest.match(/\d+|[a-z]+/g) ?? [])
     .filter((token) => !NEUTRAL.has(token))
     .map((token) => (/^\d/.test(token) ? Number(token) : token));
