@@ -1,11 +1,11 @@
 import { abridge, compareText, saturate, toScore } from '../domain/index.js';
-import { edgesTo, type Entity, isThreat, placeOf, type Tactic } from '../knowledge/index.js';
+import { type Entity, isThreat, placeOf, type Tactic } from '../knowledge/index.js';
 import type { Suspect } from './find-leads.js';
 import type { AttackChain } from './hunt.dto.js';
 import type { Hunt } from './hunt.js';
 import type { Observations } from './observations.js';
 import { proceduresNaming } from './pivots/exposure-pivots.js';
-import { campaignsOf, type Playbook, type Procedure } from './playbook.js';
+import { campaignsOf, exploitersOf, type Playbook, type Procedure } from './playbook.js';
 import { CHAIN } from './weights.js';
 
 interface Step {
@@ -49,7 +49,7 @@ export function likelyChains(
   if (subject && (isThreat(subject.type) || subject.type === 'cve')) add(chainOwnersOf(subject, hunt.playbook), 1);
   if (subject?.type === 'cve')
     add(
-      edgesTo(subject, 'exploits').map(({ from }) => from),
+      exploitersOf(subject).map(({ from }) => from),
       CHAIN.attributed,
     );
   add(

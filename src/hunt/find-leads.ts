@@ -50,7 +50,7 @@ export function findLeads(trail: Trail, suspects: readonly Suspect[], members: I
   const cves = observations.named.filter(({ type }) => type === 'cve').slice(0, MOST_SUSPECTS);
   return [
     ...(subject ? subjectLeads(subject, exposures, members, hunt) : []),
-    ...sightingLeads(observations.sightings, hunt),
+    ...sightingLeads(observations, hunt),
     ...behaviourLeads(observations, hunt),
     ...cves.flatMap((cve) => cveLeads(cve, exposures, hunt)),
     ...suspects.flatMap(({ key, entity, reason }) => [

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Identity } from '../domain/index.js';
 import {
-  edgesTo,
   type Entity,
   IndicatorMembers,
   type Inquiry,
@@ -21,7 +20,7 @@ import { decideNext } from './next-decision.js';
 import { ObservationReader } from './observations.js';
 import { baselineLeads } from './pivots/behaviour-pivots.js';
 
-import { PLAYBOOK } from './playbook.js';
+import { exploitersOf, PLAYBOOK } from './playbook.js';
 import { chooseLeads, FULL_HUNT, type HuntLimits, presentPivot } from './present-pivots.js';
 
 const DEFAULT_PIVOTS = 10;
@@ -67,7 +66,7 @@ export class HuntService {
 
     const budgeted = (wanted: number): number => withinBudget(wanted, inquiry.call.agentContext);
     const { chosen, candidates } = chooseLeads(
-      isThin ? [...leads, ...baselineLeads(subject, hunt)] : leads,
+      isThin ? [...leads, ...baselineLeads(subject, unread, hunt)] : leads,
       budgeted(Math.min(options?.max_pivots ?? DEFAULT_PIVOTS, limits.pivots)),
     );
     const presented = await Promise.all(
@@ -126,7 +125,7 @@ function textsIn(value: unknown): string[] {
 }
 
 function isExploited(cve: Entity | undefined): boolean {
-  return !!cve && (!!kevListingOf(cve) || edgesTo(cve, 'exploits').length > 0);
+  return !!cve && (!!kevListingOf(cve) || exploitersOf(cve).length > 0);
 }
 
 function needsOf(subject: Identity | undefined, hasObservables: boolean): string[] {

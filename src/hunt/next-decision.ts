@@ -1,8 +1,8 @@
 import type { Identity } from '../domain/index.js';
-import { type Entity, placeOf } from '../knowledge/index.js';
+import { placeOf } from '../knowledge/index.js';
 import type { NextDecision } from './hunt.dto.js';
 import { listed } from '../prioritize/index.js';
-import type { Observations } from './observations.js';
+import { type Observations, showsBehaviour } from './observations.js';
 import type { Exposure } from './exposures.js';
 import { describeSighting } from './pivots/sighting-pivots.js';
 
@@ -22,7 +22,7 @@ const STAGES_OF_AN_INTRUSION = 3;
 
 export function decideNext(findings: Findings): NextDecision {
   const { subject, observations, exposure } = findings;
-  const { sightings, techniques, described, named, artefacts } = observations;
+  const { sightings, techniques } = observations;
   const [worst] = sightings;
   const decide = (recommendation: NextDecision['recommendation'], reason: string): NextDecision => ({
     recommendation,
@@ -40,8 +40,7 @@ export function decideNext(findings: Findings): NextDecision {
   if (worst?.disposition === 'suspicious') return decide('continue', describeSighting(worst));
 
   const isAboutValues = !subject || sightings.some(({ dossier }) => dossier.subject.id === subject.id);
-  // Beaconing is what the value was flagged for; any other behaviour stands whatever the value is.
-  const hasBehaviour = techniques.length + named.length + artefacts.length > 0 || !described.every(isContact);
+  const hasBehaviour = showsBehaviour(observations);
   if (worst && isAboutValues && !hasBehaviour) {
     return worst.disposition === 'benign'
       ? decide('suppress', `${describeSighting(worst)} Nothing else observed is a sign of attack.`)
@@ -60,8 +59,4 @@ export function decideNext(findings: Findings): NextDecision {
   return findings.hasLeads
     ? decide('continue', 'Work through the pivots in order, and escalate on a hit that has no ordinary explanation.')
     : decide('collect_context', 'The sources hold too little on this. Gather indicators or techniques, and ask again.');
-}
-
-function isContact(technique: Entity): boolean {
-  return placeOf(technique).number === 'T1071.001';
 }

@@ -11,6 +11,7 @@ import {
   Indicators,
   type Inquiry,
   isAttribution,
+  placeOf,
 } from '../knowledge/index.js';
 import { behavioursIn } from './behaviours.js';
 import type { Observed, ObservedValue } from './hunt.dto.js';
@@ -101,6 +102,14 @@ export class ObservationReader {
     const attributions = accusing.flatMap((listing) => index.associationsOf(listing).filter(isAttribution));
     return { ...judgement, dossier, role, attributions };
   }
+}
+
+/** Whether anything was seen that stands whatever the observables are. Beaconing is only what they were flagged for. */
+export function showsBehaviour({ techniques, described, named, artefacts }: Observations): boolean {
+  return (
+    techniques.length + named.length + artefacts.length > 0 ||
+    described.some((one) => placeOf(one).number !== 'T1071.001')
+  );
 }
 
 function entitiesIn(text: string, inquiry: Inquiry): Identity[] {

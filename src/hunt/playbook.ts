@@ -7,6 +7,7 @@ import {
   evidenceIdsOf,
   GRAPH,
   type Graph,
+  isThreat,
   placeOf,
   type Rule,
   RULE_BOOK,
@@ -94,10 +95,7 @@ export class Playbook {
       const arsenal = [...this.arsenalOf(subject, 'malware'), ...this.arsenalOf(subject, 'cve')];
       const own = new Set([subject, ...campaignsOf(subject)].map(({ id }) => id));
       const tools = new Set(arsenal.map(({ to }) => to.id));
-      const edges =
-        subject.type === 'cve'
-          ? subject.outgoing.filter(({ active, to }) => active && to.active && to.type === 'technique')
-          : this.arsenalOf(subject, 'technique');
+      const edges = subject.type === 'cve' ? exploitationOf(subject) : this.arsenalOf(subject, 'technique');
       return edges
         .map((edge): Procedure => {
           const described = edge.links.find(({ body }) => body.description)?.body.description;
@@ -176,6 +174,17 @@ export function campaignsOf(actor: Entity): Entity[] {
 
 export function byWorth(a: Procedure, b: Procedure): number {
   return b.worth - a.worth || compareText(a.technique.id, b.technique.id);
+}
+
+/** The threats that exploit a CVE. */
+export function exploitersOf(cve: Entity): Edge[] {
+  return edgesTo(cve, 'exploits').filter(({ from }) => isThreat(from.type));
+}
+
+/** The techniques by which a CVE is exploited or that it allows, each as an edge from the CVE. */
+function exploitationOf(cve: Entity): Edge[] {
+  const inward = cve.incoming.map((edge) => ({ ...edge, from: cve, to: edge.from }));
+  return [...inward, ...cve.outgoing].filter(({ active, to }) => active && to.active && to.type === 'technique');
 }
 
 function familyOf(technique: Entity): Entity[] {

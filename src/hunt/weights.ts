@@ -41,7 +41,15 @@ export const TECHNIQUE = {
 } as const;
 
 /** How closely a technique is tied to what was asked about. */
-export const TIES = { observed: 1, own: 1, described: 0.85, narrower: 0.75, related: 0.72, accompanying: 0.6 } as const;
+export const TIES = {
+  observed: 1,
+  own: 1,
+  described: 0.85,
+  narrower: 0.75,
+  related: 0.72,
+  accompanying: 0.6,
+  hearsay: 0.5,
+} as const;
 
 /** A rule's fit to a procedure is the sum of these. */
 export const RULE_FIT = {

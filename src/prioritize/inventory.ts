@@ -49,14 +49,18 @@ export function readInventory(
   const listed = new Map<string, ListedVendor>();
   const addVendor = (name: string, written: string, isNamed: boolean): void => {
     const key = vendorKey(name);
-    if (key && !listed.has(key)) listed.set(key, { written, isNamed, cves: index.ofVendor(name, { publishedSince }) });
+    const held = listed.get(key);
+    if (key && (!held || (isNamed && !held.isNamed)))
+      listed.set(key, { written, isNamed, cves: index.ofVendor(name, { publishedSince }) });
   };
   for (const vendor of vendors) addVendor(vendor, vendor, true);
+
   for (const product of new Set(products)) {
     const written = nameOfProduct(product);
     const matched = index.match(product, { publishedSince });
     const hasVersion = !!matched.installation.product.version;
-    for (const vendor of matched.vendors) addVendor(vendor, written, false);
+    // People list a vendor's bare name among their products too.
+    for (const vendor of matched.vendors) addVendor(vendor, written, !hasVersion && vendorKey(written) === vendor);
     for (const { cve, match, status, reason, fixedIn } of matched.exposures) {
       const held = findings.get(cve.id);
       if (match !== 'product' || (held && WORST_FIRST.indexOf(held.status) <= WORST_FIRST.indexOf(status))) continue;

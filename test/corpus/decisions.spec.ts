@@ -144,6 +144,12 @@ describe('hunt pivots', () => {
     },
   );
 
+  it("take a CVE's techniques as what to hunt, and never as its exploiters", async () => {
+    const { recommended_pivots: pivots } = await hunt({ query: 'CVE-2021-44228' });
+    expect(pivots[0].why).not.toContain('Exploit Public-Facing Application');
+    expect(pivots.map((pivot: any) => pivot.related_entities[0].canonical_id)).toContain('technique--t1190');
+  });
+
   it('suppress a public resolver', async () => {
     expect((await hunt({ query: '8.8.8.8' })).next_decision.recommendation).toBe('suppress');
   });

@@ -101,7 +101,8 @@ describe('a hunt from an observation', () => {
   it('suppresses a benign value, but not what was seen beside it', async () => {
     const reply = await observing('192.0.2.53');
     expect([reply.next_decision.recommendation, typesOf(reply)[0]]).toEqual(['suppress', 'suppression_check']);
-    expect((await observing('192.0.2.53', { techniques: ['T1558'] })).next_decision.recommendation).toBe('continue');
+    const beside = await observing('192.0.2.53', { techniques: ['T1558'] });
+    expect([beside.next_decision.recommendation, typesOf(beside)[0]]).toEqual(['continue', 'identity_pivot']);
     const mixed = await hunt({ observed: { iocs: [{ value: '192.0.2.53' }, { value: 'unlisted.example' }] } });
     expect(mixed.next_decision.recommendation).toBe('collect_context');
   });

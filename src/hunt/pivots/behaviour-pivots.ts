@@ -13,6 +13,7 @@ import { neighbourLeads } from './topic-pivots.js';
 /** More than a reply can show. */
 const MOST_TECHNIQUES = 20;
 const MOST_EXPANDED = 3;
+const LONGEST_NAME_WORDS = 3;
 const MOST_WORDS = 40;
 
 /** The pivots for techniques that were seen or described, and for values that no source could list. */
@@ -92,7 +93,7 @@ function artefactLeads(artefacts: readonly ObservedValue[]): Lead[] {
 }
 
 /** The first steps of any investigation, for when the sources have little or nothing to go on. */
-export function baselineLeads(subject: Identity | undefined, hunt: Hunt): Lead[] {
+export function baselineLeads(subject: Identity | undefined, unknownName: string | undefined, hunt: Hunt): Lead[] {
   const reports = subject ? libraryOf(hunt.inquiry).reportsOf(subject.id).slice(0, 5) : [];
   const common = {
     why: `The sources hold little on how to find ${subject?.name ?? 'this'}, so start from your own records.`,
@@ -102,16 +103,19 @@ export function baselineLeads(subject: Identity | undefined, hunt: Hunt): Lead[]
     evidenceIds: [],
   };
   const aliases = subject ? [subject.name, ...(hunt.playbook.graph.entity(subject.id)?.aliases ?? [])] : [];
+  if (unknownName && unknownName.split(' ').length <= LONGEST_NAME_WORDS) aliases.push(JSON.stringify(unknownName));
   const drafts: Lead['draft'][] = [
     () => ({
       ...common,
       type: 'telemetry_search',
-      question: subject
-        ? `Has any alert named ${listed(aliases, 5)}?`
-        : 'What else happened on the same host and account?',
-      intent: subject
-        ? `Search endpoint, mail and network alerts for these names.${reports[0] ? ` Take indicators from its reports, such as "${reports[0].title}".` : ''}`
-        : 'Build a timeline of the hour around the event. Collect its addresses, domains and hashes, and ask again with them.',
+      question:
+        aliases.length > 0
+          ? `Has any alert named ${listed(aliases, 5)}?`
+          : 'What else happened on the same host and account?',
+      intent:
+        aliases.length > 0
+          ? `Search endpoint, mail and network alerts for these names.${reports[0] ? ` Take indicators from its reports, such as "${reports[0].title}".` : ''}`
+          : 'Build a timeline of the hour around the event. Collect its addresses, domains and hashes, and ask again with them.',
       evidenceIds: reports.map(({ evidenceId }) => evidenceId),
       fields: ['timestamp', 'host', 'user', 'alert_name'],
     }),

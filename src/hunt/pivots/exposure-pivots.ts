@@ -1,8 +1,8 @@
 import { compareText, type Identity } from '../../domain/index.js';
-import { edgesTo, type Entity, evidenceIdsOf, kevListingOf } from '../../knowledge/index.js';
+import { type Entity, evidenceIdsOf, kevListingOf } from '../../knowledge/index.js';
 import { listed, namesOf } from '../../prioritize/index.js';
 import { analyticsByNumber, type Hunt, type Lead, usableRules } from '../hunt.js';
-import type { Procedure } from '../playbook.js';
+import { exploitersOf, type Procedure } from '../playbook.js';
 import { PIVOT_SCORES, TIES } from '../weights.js';
 import { techniqueLeads } from './technique-pivots.js';
 import { ownRuleLeads, threatLeads } from './threat-pivots.js';
@@ -21,7 +21,7 @@ const FINDINGS: Record<Exposure['status'], string> = {
 export function cveLeads(cve: Identity, exposures: Exposures, hunt: Hunt): Lead[] {
   const entity = hunt.playbook.graph.entity(cve.id);
   const exposure = exposures.get(cve.id);
-  const edges = entity ? edgesTo(entity, 'exploits') : [];
+  const edges = entity ? exploitersOf(entity) : [];
   const exploiters = edges.map(({ from }) => from);
   const kev = kevListingOf(entity);
   const why = [

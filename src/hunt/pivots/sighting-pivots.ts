@@ -4,7 +4,7 @@ import { allowlistEvidenceId, listingEvidenceId, warningEvidenceId, weightOf } f
 import type { PivotType } from '../hunt.dto.js';
 import { listed, namesOf } from '../../prioritize/index.js';
 import { analyticsByNumber, type Hunt, type Lead, type PivotDraft } from '../hunt.js';
-import type { Sighting } from '../observations.js';
+import { type Observations, showsBehaviour, type Sighting } from '../observations.js';
 import { PIVOT_SCORES } from '../weights.js';
 
 interface Step {
@@ -111,7 +111,8 @@ const UNLISTED_CONFIDENCE = 0.3;
 const DAYS = 30;
 
 /** Values of one type and verdict are hunted together. */
-export function sightingLeads(sightings: readonly Sighting[], hunt: Hunt): Lead[] {
+export function sightingLeads(observations: Observations, hunt: Hunt): Lead[] {
+  const { sightings } = observations;
   const groups = new Map<string, Sighting[]>();
   for (const sighting of sightings) {
     const key = `${sighting.disposition} ${sighting.dossier.subject.type}`;
@@ -119,7 +120,7 @@ export function sightingLeads(sightings: readonly Sighting[], hunt: Hunt): Lead[
   }
   const having = (disposition: Disposition): Sighting[] => sightings.filter((one) => one.disposition === disposition);
   const doubted = having('suspicious').filter(({ dossier }) => dossier.reputation.warnings.length > 0);
-  const isAllBenign = sightings.every(({ disposition }) => disposition === 'benign');
+  const isAllBenign = !showsBehaviour(observations) && sightings.every(({ disposition }) => disposition === 'benign');
   return [
     ...[...groups].flatMap(([key, group]) => sweepLeads(key, group, hunt)),
     ...leadFor('escalation', having('malicious'), PIVOT_SCORES.escalation, escalation),

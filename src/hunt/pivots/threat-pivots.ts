@@ -57,7 +57,7 @@ export function threatLeads(threat: Entity, tie: TechniqueTie, hunt: Hunt): Lead
   const caveat = 'Read from prose; no source links the technique to it outright.';
   const reported = techniqueLeads(
     reportedProcedures(threat, hunt),
-    { ...tie, strength: tie.strength * TIES.related, caveat },
+    { ...tie, strength: tie.strength * TIES.hearsay, caveat },
     hunt,
   );
   const mentionedTools = hearsayOn(threat, hunt).filter(

@@ -63,7 +63,9 @@ function signalOf(
         freshness: factors.freshness,
         level: levelOf(ACTIVITY.report * ofWindow.length),
         reasons: [
-          vendor.isNamed ? `vendors: you list ${echo(vendor.written)}` : `products: it makes ${echo(vendor.written)}`,
+          vendor.isNamed
+            ? `vendors: you list ${echo(vendor.written)}`
+            : `products: ${name} makes ${echo(vendor.written)}`,
           ...(open.length > 0 ? [`products: ${openNames} may affect what you listed`] : []),
         ],
         suppressions: cves === ofWindow ? [] : ['outside_window: most of its CVEs are older than the window'],
