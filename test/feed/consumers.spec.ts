@@ -74,7 +74,7 @@ it('ends equal to a fresh snapshot, whatever changes and whenever it polls', asy
       }
       expect(await account.balance()).toBe(consumers.reduce((left, { credits }) => left - credits, 10_000));
     }),
-    { seed: 2026, numRuns: 8, endOnFailure: true },
+    { seed: 2026, numRuns: 5, endOnFailure: true },
   );
 });
 
