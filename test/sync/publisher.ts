@@ -52,7 +52,7 @@ export async function sync(service: TestService, name: string) {
   return eventually(async () => {
     const source = await sourceOf(service, name);
     return source.status !== 'syncing' && source;
-  }, 90_000);
+  }, 30_000);
 }
 
 export async function addAndSync(service: TestService, source: { name: string; [field: string]: unknown }) {

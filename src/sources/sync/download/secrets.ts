@@ -36,7 +36,8 @@ export function maskUrl(url: string): { masked: string; secrets: string[] } {
 }
 
 function isKey(word: string): boolean {
-  return word.length >= 32 || (word.length >= 12 && /\d/.test(word) && /[a-z]/i.test(word)) || /secret/i.test(word);
+  const isMixed = (piece: string): boolean => piece.length >= 8 && /\d/.test(piece) && /[a-z]/i.test(piece);
+  return word.length >= 32 || word.split(/[-_]/).some(isMixed) || /secret/i.test(word);
 }
 
 export function basicToken(username = '', password = ''): string {
@@ -63,6 +64,8 @@ export class Secrets {
   }
 
   scrub(text: string): string {
-    return this.spellings.reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
+    // A JSON parser quotes a few characters around a fault, which may be only a piece of a secret.
+    const unquoted = text.replace(/, (?:\.{3})?".*"(?:\.{3})? is not valid JSON/s, '');
+    return this.spellings.reduce((rest, secret) => rest.replaceAll(secret, MASK), unquoted);
   }
 }

@@ -65,7 +65,8 @@ async function loadPages(run: SyncRun, guard: LoopGuard, range: Record<string, s
     const url = withQuery(base, { ...range, resultsPerPage: PAGE_SIZE, startIndex });
     guard.beforeRequest(url);
     const name = `page-${guard.pages}.json`;
-    const page = await outlinePage(await run.collect(url, name, options), 'vulnerabilities');
+    const { path } = await run.collect(url, name, options);
+    const page = await outlinePage({ path, list: 'vulnerabilities' });
     if (typeof page.fields.totalResults !== 'number')
       throw new SyncFailure('the reply is in another format than that of the NVD API: it has no totalResults');
     total = page.fields.totalResults;

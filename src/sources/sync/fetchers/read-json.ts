@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { Worker } from 'node:worker_threads';
+import type { JsonObject } from '../../formats/json-values.js';
 import type { Download } from '../download/downloader.js';
 import { SyncFailure } from '../sync-failure.js';
 
@@ -13,6 +14,16 @@ export interface PageOutline {
   readonly count: number;
   /** Of its items, so that a repeated page is known whatever its cursor says. */
   readonly digest: string;
+  /** The STIX marking definitions known after this page. */
+  readonly markings: readonly JsonObject[];
+}
+
+export interface OutlineOrder {
+  readonly path: string;
+  /** The field that holds the page's items. */
+  readonly list: string;
+  /** Those of earlier pages. They are written into the file, since a parser knows only the file that it reads. */
+  readonly markings?: readonly JsonObject[];
 }
 
 /** For small files. The parser's message is left out, since it quotes the text. */
@@ -25,9 +36,9 @@ export async function readJson({ path }: Pick<Download, 'path'>, what: string): 
   }
 }
 
-/** A page can be tens of megabytes, so it is parsed on another thread. `list` is the field that holds its items. */
-export async function outlinePage({ path }: Download, list: string): Promise<PageOutline> {
-  const worker = new Worker(new URL('./outline.worker.js', import.meta.url), { workerData: { path, list } });
+/** A page can be tens of megabytes, so it is parsed on another thread. */
+export async function outlinePage(order: OutlineOrder): Promise<PageOutline> {
+  const worker = new Worker(new URL('./outline.worker.js', import.meta.url), { workerData: order });
   const [outline] = (await once(worker, 'message')) as [PageOutline | string];
   if (typeof outline === 'string') throw new SyncFailure(outline);
   return outline;

@@ -1,7 +1,7 @@
 import { SyncFailure } from '../sync-failure.js';
 import type { Fetcher } from '../sync-run.js';
 import { LoopGuard, withQuery } from './paging.js';
-import { outlinePage } from './read-json.js';
+import { outlinePage, type PageOutline } from './read-json.js';
 
 const MEDIA_TYPE = 'application/taxii+json;version=2.1';
 const PAGE_SIZE = 1000;
@@ -10,6 +10,8 @@ const ENVELOPE_FIELDS = ['objects', 'more', 'next'];
 interface Checkpoint {
   /** A value of X-TAXII-Date-Added-Last, verbatim. */
   readonly addedAfter: string | undefined;
+  /** A server sends a TLP marking once, and objects refer to it ever after. */
+  readonly markings: PageOutline['markings'];
 }
 
 /** What a TAXII 2.1 collection has gained since the last sync. */
@@ -20,7 +22,7 @@ export const fetchTaxii: Fetcher = async (run) => {
   const limit = objects.searchParams.get('limit') ?? PAGE_SIZE;
   const guard = new LoopGuard(limits.pages);
 
-  let { addedAfter } = (run.context.checkpoint as Checkpoint | undefined) ?? {};
+  let { addedAfter, markings } = (run.context.checkpoint as Checkpoint | undefined) ?? {};
   let next: string | undefined;
   let newest = addedAfter;
   // The next page may hold more objects added at `newest`, so until the end only the time before it is safe to keep.
@@ -30,7 +32,8 @@ export const fetchTaxii: Fetcher = async (run) => {
     guard.beforeRequest(url);
     const name = `page-${guard.pages}.json`;
     const download = await run.collect(url, name, { accept: MEDIA_TYPE, maxBytes: limits.pageBytes });
-    const page = await outlinePage(download, 'objects');
+    const page = await outlinePage({ path: download.path, list: 'objects', markings });
+    ({ markings } = page);
     if (page.names.length > 0 && !page.names.some((field) => ENVELOPE_FIELDS.includes(field)))
       throw new SyncFailure(
         'the reply is in another format than a TAXII 2.1 envelope: is the URL that of a collection?',
@@ -48,7 +51,7 @@ export const fetchTaxii: Fetcher = async (run) => {
     }
     if (!more || run.batchIsFull) {
       await run.storeAll();
-      await run.context.keepCheckpoint({ addedAfter: more ? complete : newest } satisfies Checkpoint);
+      await run.context.keepCheckpoint({ addedAfter: more ? complete : newest, markings } satisfies Checkpoint);
     }
   }
 };
