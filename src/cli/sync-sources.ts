@@ -7,6 +7,7 @@ const AT_ONCE = 3;
 /** Returns the exit code. */
 export async function syncSources(names: readonly string[], { json }: { json?: boolean }): Promise<number> {
   const results: SyncResult[] = [];
+  let interrupted = false;
   await withModules([SyncModule], async (context) => {
     const live = (await context.get(SubscriptionRepository).all()).filter((source) => urlOf(source) !== undefined);
     const unknown = names.find((name) => !live.some((source) => source.name === name));
@@ -19,6 +20,12 @@ export async function syncSources(names: readonly string[], { json }: { json?: b
       );
 
     const queue = live.filter(({ name, enabled }) => (names.length > 0 ? names.includes(name) : enabled));
+    const interrupt = (): void => {
+      interrupted = true;
+      queue.length = 0;
+      context.get(Synchronizer).stop();
+    };
+    process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
     const work = async (): Promise<void> => {
       for (let source = queue.shift(); source; source = queue.shift()) {
         const result = await context.get(Synchronizer).syncNow(source.name);
@@ -28,6 +35,7 @@ export async function syncSources(names: readonly string[], { json }: { json?: b
     };
     await Promise.all(Array.from({ length: AT_ONCE }, work));
   });
+  if (interrupted) throw new Error('interrupted; the next sync goes on from what was stored');
   if (json) console.log(JSON.stringify({ sources: results }, null, 2));
   else if (results.length === 0) console.log('No source is enabled.');
   const failed = results.filter(({ error }) => error !== null).length;

@@ -252,7 +252,7 @@ it('on a schedule, each source is synced by one replica, and those that hang hol
   };
   expect(await eventually(() => nextIn('works'))).toBe(86_400);
   expect(await eventually(() => nextIn('throttled'))).toBe(7200);
-  expect(await isListed(service, 'on-time.example')).toBe(true);
+  await eventually(() => isListed(service, 'on-time.example'));
   expect(
     publisher
       .requests('/due/')

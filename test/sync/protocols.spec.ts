@@ -272,3 +272,76 @@ describe('a MISP feed', () => {
     expect(await listed('misp-a', 'misp-c')).toEqual([true, true]);
   });
 });
+
+describe('NVD', () => {
+  const page = (totalResults: number, ...numbers: number[]) => ({
+    totalResults,
+    format: 'NVD_CVE',
+    vulnerabilities: numbers.map((number) => ({ cve: { id: `CVE-2026-100${number}` } })),
+  });
+
+  async function poll(route: (startIndex: number) => object) {
+    const before = publisher.requests('/nvd').length;
+    publisher.serve('/nvd', ({ url }) => route(Number(url.searchParams.get('startIndex'))));
+    const source = await sync(service, 'nvd');
+    return { ...source, asked: publisher.requests('/nvd').slice(before) };
+  }
+
+  beforeAll(async () => {
+    const { body } = await service.operator.patch(`${SOURCES}/nvd`, {
+      url: `${publisher.origin}/nvd`,
+      credentials: 'nvd-key',
+    });
+    if (body.url !== `${publisher.origin}/nvd`) throw new Error('nvd does not point at the mock');
+  });
+
+  it.each<[string, (startIndex: number) => object, RegExp]>([
+    ['ignores startIndex', () => page(900, 1), /loop/],
+    ['stops short', (start) => (start === 0 ? page(3, 1) : page(3)), /cut off/],
+    ['changes format', () => ({ result: { CVE_Items: [] } }), /another format/],
+  ])('fails if it %s', async (_, route, cause) => {
+    expect(await poll(route)).toMatchObject({ last_error: expect.stringMatching(cause), counts: { records: 0 } });
+  });
+
+  it('is paged with its key, then asked for changes in ranges of at most 120 days', async () => {
+    const first = await poll((start) => (start === 0 ? page(3, 1, 2) : page(3, 3)));
+    expect(first.asked.map(({ url, headers }) => [url.search, headers.apikey])).toEqual([
+      ['?resultsPerPage=2000&startIndex=0', 'nvd-key'],
+      ['?resultsPerPage=2000&startIndex=2', 'nvd-key'],
+    ]);
+    expect((await service.client.get('/v2/entities/cve--2026-1003')).status).toBe(200);
+
+    await service.database.query(
+      `UPDATE subscriptions SET checkpoint = jsonb_set(checkpoint::jsonb, '{position,through}', $1) WHERE name = 'nvd'`,
+      [Date.now() - 130 * 86_400_000],
+    );
+    const { status, asked } = await poll(() => page(0));
+    const days = ({ url }) =>
+      (Date.parse(url.searchParams.get('lastModEndDate')) - Date.parse(url.searchParams.get('lastModStartDate'))) /
+      86_400_000;
+    expect([status, ...asked.map(days).map(Math.round)]).toEqual(['ok', 120, 10]);
+  });
+});
+
+it('the CVE list is loaded once, then follows its deltas', async () => {
+  const records = (...numbers: number[]) =>
+    Object.fromEntries(
+      numbers.map((number) => [
+        `cves/CVE-2026-200${number}.json`,
+        JSON.stringify({ dataType: 'CVE_RECORD', cveMetadata: { cveId: `CVE-2026-200${number}`, state: 'PUBLISHED' } }),
+      ]),
+    );
+  const assets: object[] = [];
+  const release = (name: string, files: Record<string, string | Buffer>) =>
+    assets.push({ name, browser_download_url: publisher.serve(`/asset/${name}`, zipOf(files)) });
+  release('2026-08-22_all_CVEs_at_midnight.zip.zip', {
+    'cves.zip': zipOf({ ...records(1, 2), 'cves/notes.txt': '?' }),
+  });
+  release('2026-08-22_delta_CVEs_at_0000Z.zip', {});
+  const first = await syncFrom('cve', publisher.serve('/releases', [{ assets }]));
+  expect(first).toMatchObject({ status: 'ok', warnings: [] });
+
+  release('2026-08-22_delta_CVEs_at_0100Z.zip', records(3));
+  expect((await sync(service, 'cve')).counts.records).toBe(first.counts.records * 1.5);
+  expect(publisher.requests('/asset/')).toHaveLength(3);
+});

@@ -24,6 +24,8 @@ export interface RunContext {
   readonly downloader: Pick<Downloader, 'save'>;
   /** What the last sync kept, unless the source's settings have changed since. */
   readonly checkpoint: unknown;
+  /** The same, whatever has changed. */
+  readonly formerCheckpoint: unknown;
   keepCheckpoint(checkpoint: object): Promise<void>;
   importFiles(paths: readonly string[], replaces?: readonly string[]): Promise<ImportResult>;
 }

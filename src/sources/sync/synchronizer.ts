@@ -152,6 +152,7 @@ export class Synchronizer {
       signal,
       downloader: new Downloader({ home: new URL(url), credentials, secrets, connections, limits, clock, signal }),
       checkpoint: kept?.basis === basis ? kept.position : undefined,
+      formerCheckpoint: kept?.position,
       keepCheckpoint: (position) => this.subscriptions.keepCheckpoint(subscription, { basis, position }),
       importFiles: (paths, replaces) =>
         this.imports.run({ paths, source, subscriptionId: id, formats, members, mode, replaces }, folder),

@@ -30,7 +30,8 @@ export const fetchFiles: Fetcher = async (run) => {
   }
 
   const isOneSnapshot = !parts && (subscription.mode ?? kind.mode) === 'snapshot';
-  const stored = await run.store(isOneSnapshot ? kept?.parts : undefined);
+  const former = run.context.formerCheckpoint as Checkpoint | undefined;
+  const stored = await run.store(isOneSnapshot ? former?.parts : undefined);
   for (const name of stored.unreadable.keys()) files.delete(name);
   const checkpoint: Checkpoint = { files: Object.fromEntries(files), parts: isOneSnapshot ? stored.parts : undefined };
   await run.context.keepCheckpoint(checkpoint);
