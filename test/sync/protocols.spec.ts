@@ -197,7 +197,7 @@ describe('a TAXII collection', () => {
   it('keeps its checkpoint over an empty reply, and follows a revocation', async () => {
     expect(await poll({})).toMatchObject({ status: 'ok', asked: [[at(3), null]] });
     expect((await poll({ last: at(4), objects: [revoked(1)] })).asked).toEqual([[at(3), null]]);
-    expect((await assess(service, 'taxii-1.example')).metadata.ioc_state).toBe('revoked');
+    expect(await listed('taxii-1')).toEqual([false]);
   });
 
   it('resumes before objects that may share their time with a page that failed', async () => {
