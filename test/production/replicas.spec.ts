@@ -155,7 +155,7 @@ const skipped = missing ? `${missing} is not installed` : !onPostgres && 'it run
   );
 
   it.each(['fast', 'immediate'] as const)(
-    'answer 503 while PostgreSQL is down after a %s stop, recover, and charge only for replies',
+    'answer 503 while PostgreSQL is down (%s stop), recover, and charge only for replies',
     async (mode) => {
       const load = await startLoad();
       try {
