@@ -61,6 +61,8 @@ it.each([
   ['/v2/files/exports/short/recent.csv', '/v2/files/exports/***/recent.csv'],
   ['/f/9f8e7d6c5b4a39281706/list.txt', '/f/***/list.txt'],
   ['/f/9f8e7d6c5b4a39281706.csv', '/f/***.csv'],
+  ['/f/91a7b528-80eb-42ed-a74d-c6fbd5a26116/a', '/f/***/a'],
+  ['/centre-for-lists-with-very-long-names/a', '/centre-for-lists-with-very-long-names/a'],
   ['/f/blocklist-2026-08.txt', '/f/blocklist-2026-08.txt'],
   ['/api/collections/91a7b528-80eb-42ed-a74d-c6fbd5a26116/', '/api/collections/91a7b528-80eb-42ed-a74d-c6fbd5a26116/'],
   ['/cves?hasKev&apiKey=abc=', '/cves?hasKev&apiKey=***'],

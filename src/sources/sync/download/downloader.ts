@@ -80,7 +80,9 @@ export class Downloader {
       for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
         atHome &&= isSameHost(home, url);
         if (!atHome && secrets.areIn(url.href)) {
-          throw new SyncFailure(`refused a redirect that would pass a secret of the source on to another host`);
+          throw new SyncFailure(
+            `refused a redirect that would pass a secret or a query value on to ${url.host}; if that host is trusted, use it in the URL`,
+          );
         }
         const { statusCode, headers, body } = await this.send(url, atHome, options, signal);
         const header = (name: string): string | undefined => [headers[name]].flat()[0];

@@ -37,7 +37,7 @@ export function maskUrl(url: string): { masked: string; secrets: string[] } {
 
 function isKey(word: string): boolean {
   const isMixed = (piece: string): boolean => piece.length >= 8 && /\d/.test(piece) && /[a-z]/i.test(piece);
-  return word.length >= 32 || word.split(/[-_]/).some(isMixed) || /secret/i.test(word);
+  return /[^-_]{24}/.test(word) || word.split(/[-_]/).some(isMixed) || /secret/i.test(word);
 }
 
 export function basicToken(username = '', password = ''): string {

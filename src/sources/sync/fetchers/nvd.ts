@@ -1,10 +1,10 @@
+import { DAY_MS } from '../../../domain/index.js';
 import { KINDS } from '../kinds/kinds.js';
 import { SyncFailure } from '../sync-failure.js';
 import type { Fetcher, SyncRun } from '../sync-run.js';
 import { LoopGuard, withQuery } from './paging.js';
 import { outlinePage } from './read-json.js';
 
-const DAY_MS = 86_400_000;
 const LONGEST_RANGE_MS = 120 * DAY_MS;
 /** A change can reach the API after the time that it is stamped with. */
 const OVERLAP_MS = 15 * 60_000;
