@@ -74,7 +74,11 @@ export class AffectedProducts {
         ? own.filter(({ likeness }) => likeness >= floor)
         : (this.counterparts(by, alike) ?? own.filter(({ likeness }) => likeness === floor));
     }).filter((candidates) => candidates.length > 0);
-    if (bySource.length > 0)
+    // That a distribution rebuilt a package says nothing of the upstream product of that name.
+    const isListed = bySource
+      .flat()
+      .some(({ product }) => product.listing.kind !== 'build' || installed.written.isDistributed);
+    if (isListed)
       return { match: 'product', bySource, isDescribed: best === Likeness.narrower && this.describes(installed) };
 
     const isSameVendor = installed.vendors.some((vendor) => isAmongVendors(vendor, this.vendors));

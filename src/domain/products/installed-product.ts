@@ -26,7 +26,10 @@ export interface WrittenName {
   readonly editions?: readonly string[];
   /** As NVD names it: `node.js`, `python`, `macos`. */
   readonly target?: string;
+  /** Of a programming language. */
   readonly isPackage?: boolean;
+  /** A distribution's package. */
+  readonly isDistributed?: boolean;
 }
 
 export interface InstalledProduct {
@@ -101,7 +104,7 @@ function withVersion(name: string, written: string): InstalledProduct {
     .replace(/^([^(]*)\)$/, '$1');
   const isKernelBuild = /kernel|^linux$/i.test(name) && /^\d+\.\d+\.\d+-\d/.test(version);
   return {
-    written: { name, editions },
+    written: { name, editions, isDistributed: isDistributionBuild(written) },
     version,
     mayBeRelease: !/\d[.-]\d/.test(version),
     isDistributionBuild: isKernelBuild || isDistributionBuild(written),
@@ -139,7 +142,7 @@ function fromPurl(text: string): InstalledProduct | undefined {
       '',
     );
     const alternatives = [upstream, upstream.replace(/^lib/, '')];
-    return { written: { name, alternatives }, version, isExact: true, isDistributionBuild: true };
+    return { written: { name, alternatives, isDistributed: true }, version, isExact: true, isDistributionBuild: true };
   }
   const [target, scheme] = ECOSYSTEMS.get(type) ?? [];
   const owners = (namespace ?? '').replace(/^(?:org|com|io|net)\.|^(?:github|gitlab)\.com\/|^@/g, '').split(/[./]/);

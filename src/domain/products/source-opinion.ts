@@ -171,8 +171,10 @@ function jointOpinion(candidates: readonly Candidate[], installation: Installati
 }
 
 function opinionOfListing(candidate: Candidate, installation: Installation): Opinion {
-  const { listing, name, ranges } = candidate.product;
+  const { listing, name, key, ranges } = candidate.product;
   const { version: written, mayBeRelease, isExact = false, scheme } = installation.product;
+  // Windows is patched every month under the same name, so only a build tells.
+  if (mayBeRelease && key.startsWith('windows') && !/\d{5}/.test(written ?? '')) return { reason: 'no_version' };
   if (listing.kind === 'release') {
     const isWhole = mayBeRelease && name.release.join() === installation.release.join();
     return isWhole

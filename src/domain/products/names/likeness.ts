@@ -68,7 +68,9 @@ function compareReadings(
   const contains = (whole: Reading, part: Reading): boolean =>
     part.words.every((word) => whole.words.includes(word) || word === whole.vendor || DESCRIPTORS.has(word)) &&
     part.words.some((word) => !DESCRIPTORS.has(word));
-  if (contains(theirs, ours) && !installed.isVendorOnly) return Likeness.broader;
+  // Exchange is a product of its own, and no short form of "Internet Key Exchange".
+  const isStem = !installed.isRecognised || [theirs.words[0], theirs.vendor].includes(ours.words[0]);
+  if (contains(theirs, ours) && !installed.isVendorOnly) return isStem ? Likeness.broader : Likeness.similar;
   if (contains(ours, theirs) && (isSameVendor || !isGeneric(theirs))) return Likeness.narrower;
   const theirWords = distinctiveWords(theirs);
   const isAkin =
