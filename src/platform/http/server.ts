@@ -1,5 +1,4 @@
 import type { AddressInfo } from 'node:net';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
@@ -8,12 +7,10 @@ import { Metrics } from '../metrics.js';
 import { Call, CallRecorder, requestIdFrom } from '../operations/index.js';
 import { type Platform, PlatformModule } from '../platform.module.js';
 import { Readiness } from '../readiness.js';
+import { drain } from './drain.js';
 import type { Exchange } from './exchange.js';
 import { HttpAdapter } from './http-adapter.js';
 import { refuseUnreadable } from './unreadable-request.js';
-
-/** How long a stopping server waits for the requests that it has begun. */
-const LAST_REQUESTS_MS = 25_000;
 
 export interface Server {
   app: NestExpressApplication;
@@ -33,7 +30,8 @@ export async function createServer(appModule: Type, platform: Platform): Promise
   );
   const readiness = app.get(Readiness);
   app.disable('x-powered-by').set('trust proxy', settings.trustProxy);
-  app.use(beginCalls(app.get(CallRecorder), readiness, settings.trustProxy > 0));
+  const isClosing = (): boolean => !app.getHttpServer().listening;
+  app.use(beginCalls(app.get(CallRecorder), isClosing, settings.trustProxy > 0));
   await app.init();
 
   const http = app.getHttpServer();
@@ -49,20 +47,13 @@ export async function createServer(appModule: Type, platform: Platform): Promise
     },
     async stop() {
       readiness.draining = true;
-      if (http.listening) {
-        await sleep(settings.drainSeconds * 1000);
-        const sweep = setInterval(() => http.closeIdleConnections(), 50);
-        const deadline = setTimeout(() => http.closeAllConnections(), LAST_REQUESTS_MS);
-        await new Promise((closed) => http.close(closed));
-        clearInterval(sweep);
-        clearTimeout(deadline);
-      }
+      if (http.listening) await drain(http, settings.drainSeconds * 1000);
       await app.close();
     },
   };
 }
 
-function beginCalls(recorder: CallRecorder, readiness: Readiness, behindProxy: boolean) {
+function beginCalls(recorder: CallRecorder, isClosing: () => boolean, behindProxy: boolean) {
   function record(this: Response): void {
     const { call, method, operation } = this.req as Exchange;
     recorder.record(call, method, operation?.name ?? 'unknown', this.statusCode);
@@ -76,7 +67,7 @@ function beginCalls(recorder: CallRecorder, readiness: Readiness, behindProxy: b
     response.setHeader('X-Request-ID', call.requestId);
     response.setHeader('X-Content-Type-Options', 'nosniff');
     response.setHeader('Cache-Control', 'no-store');
-    if (readiness.draining) response.setHeader('Connection', 'close');
+    if (isClosing()) response.setHeader('Connection', 'close');
     response.on('finish', record);
     next();
   };
