@@ -1,4 +1,4 @@
-import { compareText, type EntityType, saturate } from '../domain/index.js';
+import { compareText, type EntityType } from '../domain/index.js';
 import {
   type Edge,
   edgesFrom,
@@ -9,20 +9,14 @@ import {
   type Graph,
   isThreat,
   placeOf,
-  type Rule,
   RULE_BOOK,
   type RuleBook,
-  ruleWorth,
   type View,
 } from '../knowledge/index.js';
 import { type Analytic, analyticsOf } from './detections.js';
 import { RULE_WORDS, type RuleWords, wordsIn } from './rule-words.js';
-import { RULE_FIT, TECHNIQUE } from './weights.js';
-
-export interface FittedRule {
-  readonly rule: Rule;
-  readonly fit: number;
-}
+import { type FittedRule, TechniqueRules } from './technique-rules.js';
+import { TECHNIQUE } from './weights.js';
 
 /** A reason to hunt for one technique. */
 export interface Procedure {
@@ -35,13 +29,12 @@ export interface Procedure {
   /** 0..1: its worth as a hunt, before the detections at hand are counted. */
   readonly worth: number;
   /** Best fitting first. */
-  readonly rules: readonly FittedRule[];
+  readonly rules: () => readonly FittedRule[];
 }
-
-const NO_ONE: ReadonlySet<string> = new Set();
 
 /** What there is to hunt for in one snapshot. Each piece is worked out when first asked for, and then kept. */
 export class Playbook {
+  private readonly analytics = new Map<Entity, readonly Analytic[]>();
   private readonly kept = new Map<string, unknown>();
 
   constructor(
@@ -57,7 +50,9 @@ export class Playbook {
   }
 
   analyticsOf(technique: Entity): readonly Analytic[] {
-    return this.once(`analytics ${technique.id}`, () => analyticsOf(technique, this.graph));
+    let found = this.analytics.get(technique);
+    if (!found) this.analytics.set(technique, (found = analyticsOf(technique, this.graph)));
+    return found;
   }
 
   /** Those of one type that use a tool, or a technique in any of its forms. */
@@ -111,7 +106,7 @@ export class Playbook {
               (1 - TECHNIQUE.distinctiveness * (1 - distinct)) *
               Math.min(1, edge.support / TECHNIQUE.fullSupport) *
               (edge.from === subject ? 1 : TECHNIQUE.throughCampaign),
-            rules: this.fitRules(edge.to, wordsIn(described ?? edge.to.name), own, tools),
+            rules: lazily(() => this.rulesOf(edge.to).fit(wordsIn(described ?? edge.to.name), { own, tools })),
           };
         })
         .sort(byWorth);
@@ -126,37 +121,15 @@ export class Playbook {
       evidenceIds: technique.entries.map(({ evidenceId }) => evidenceId),
       support: 0.7,
       worth: stageWorth(technique),
-      rules: this.fitRules(technique, wordsIn(technique.name)),
+      rules: lazily(() => this.rulesOf(technique).fit(wordsIn(technique.name))),
     }));
   }
 
-  /** A technique's rules by their fit to an account of its use. Those written for some other threat are left out. */
-  fitRules(technique: Entity, words: ReadonlySet<string>, own = NO_ONE, tools = NO_ONE): FittedRule[] {
-    const fitted: FittedRule[] = [];
-    for (const rule of this.rulesOf(technique)) {
-      const subjects = this.book.subjectsOf(rule);
-      const isOwn = subjects.some(({ id }) => own.has(id));
-      const isForTool = subjects.some(({ id }) => tools.has(id));
-      if (rule.card.emerging && !isOwn && !isForTool) continue;
-      const techniques = subjects.reduce((count, { type }) => count + Number(type === 'technique'), 0);
-      const isForOneForm = !subjects.includes(technique);
-      const fit =
-        (isForOneForm ? RULE_FIT.forOneForm : 0) +
-        (rule.card.logSource.category === 'antivirus' ? RULE_FIT.relaysAnAlert : 0) +
-        RULE_FIT.level * ruleWorth(rule.card) +
-        RULE_FIT.sharedWords * saturate(this.words.overlap(rule, words), RULE_FIT.wordsHalfAt) +
-        RULE_FIT.perFurtherTechnique * (techniques - 1) +
-        (isOwn ? RULE_FIT.namesSubject : isForTool ? RULE_FIT.namesItsTool : 0);
-      fitted.push({ rule, fit });
-    }
-    return fitted.sort((a, b) => b.fit - a.fit || compareText(a.rule.evidenceId, b.rule.evidenceId));
-  }
-
-  /** Its own rules, then those of its sub-techniques. */
-  private rulesOf(technique: Entity): readonly Rule[] {
-    return this.once(`rules ${technique.id}`, () => {
-      return [...new Set(familyOf(technique).flatMap(({ id }) => this.book.rulesFor(id)))];
-    });
+  rulesOf(technique: Entity): TechniqueRules {
+    return this.once(
+      `rules ${technique.id}`,
+      () => new TechniqueRules(technique, familyOf(technique), this.book, this.words),
+    );
   }
 }
 
@@ -185,6 +158,11 @@ export function exploitersOf(cve: Entity): Edge[] {
 function exploitationOf(cve: Entity): Edge[] {
   const inward = cve.incoming.map((edge) => ({ ...edge, from: cve, to: edge.from }));
   return [...inward, ...cve.outgoing].filter(({ active, to }) => active && to.active && to.type === 'technique');
+}
+
+export function lazily<Value>(make: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => (value ??= make());
 }
 
 function familyOf(technique: Entity): Entity[] {

@@ -41,15 +41,13 @@ export class RuleWords {
     for (const word of new Set([...title, ...description])) this.counts.set(word, (this.counts.get(word) ?? 0) + 1);
   }
 
-  /** The summed rarity of the words that the rule shares. */
-  overlap(rule: Rule, words: ReadonlySet<string>): number {
-    const own = this.byRule.get(rule);
-    let sum = 0;
-    for (const word of words) {
-      if (own?.title.has(word)) sum += this.rarity(word);
-      else if (own?.description.has(word)) sum += DESCRIPTION_SHARE * this.rarity(word);
-    }
-    return sum;
+  /** What each of a rule's words counts for when some prose shares it. */
+  weightsOf(rule: Rule): Map<string, number> {
+    const { title = [], description = [] } = this.byRule.get(rule) ?? {};
+    const weights = new Map<string, number>();
+    for (const word of description) weights.set(word, DESCRIPTION_SHARE * this.rarity(word));
+    for (const word of title) weights.set(word, this.rarity(word));
+    return weights;
   }
 
   /** The rules of which the words make up at least half the title, best first. */

@@ -65,6 +65,10 @@ export class Environment {
     this.isOnPremisesOnly = implied?.includes('cloud') === false && providers.length === 0;
   }
 
+  get isExposed(): boolean {
+    return this.exposures.length > 0 || this.surfaces.some(({ isExposed }) => isExposed);
+  }
+
   /** What it operates that a technique attacks, exposed things first. */
   surfaceFor(number: string): OwnSurface | undefined {
     return this.surfaceByTechnique.get(number) ?? this.surfaceByTechnique.get(number.slice(0, 'T0000'.length));

@@ -1,6 +1,7 @@
+import { LRUCache } from 'lru-cache';
 import type { ProductFields } from '../assessments/index.js';
 import { type Day, vendorKey } from '../domain/index.js';
-import { type CveFacts, type Inquiry, vulnerabilityIndexOf } from '../knowledge/index.js';
+import { type CveFacts, type Inquiry, type VulnerabilityIndex, vulnerabilityIndexOf } from '../knowledge/index.js';
 
 export type Applicability = 'affected' | 'unknown' | 'unaffected';
 
@@ -36,6 +37,8 @@ export interface Listed {
   readonly vendors?: readonly string[];
 }
 
+const VENDORS_KEPT = 5000;
+const byVendor = new WeakMap<VulnerabilityIndex, LRUCache<string, readonly CveFacts[]>>();
 const WORST_FIRST: readonly Applicability[] = ['affected', 'unknown', 'unaffected'];
 
 /** Without `publishedSince`, only CVEs known to be exploited are looked at. */
@@ -51,7 +54,7 @@ export function readInventory(
     const key = vendorKey(name);
     const held = listed.get(key);
     if (key && (!held || (isNamed && !held.isNamed)))
-      listed.set(key, { written, isNamed, cves: index.ofVendor(name, { publishedSince }) });
+      listed.set(key, { written, isNamed, cves: cvesOf(key, isNamed ? publishedSince : undefined, index) });
   };
   for (const vendor of vendors) addVendor(vendor, vendor, true);
 
@@ -68,6 +71,15 @@ export function readInventory(
     }
   }
   return { findings, vendors: listed };
+}
+
+function cvesOf(vendor: string, publishedSince: Day | undefined, index: VulnerabilityIndex): readonly CveFacts[] {
+  let kept = byVendor.get(index);
+  if (!kept) byVendor.set(index, (kept = new LRUCache({ max: VENDORS_KEPT })));
+  const key = `${publishedSince} ${vendor}`;
+  let cves = kept.get(key);
+  if (!cves) kept.set(key, (cves = index.ofVendor(vendor, { publishedSince })));
+  return cves;
 }
 
 export function nameOfProduct(product: string | ProductFields): string {

@@ -59,7 +59,7 @@ function byScore(a: Ranked, b: Ranked): number {
 }
 
 function seenFactorOf(signal: Signal, { ids, until, isDated }: Seen): number {
-  if (!ids.has(signal.id)) return 1;
+  if (ids.size === 0 || !ids.has(signal.id)) return 1;
   const changes = signal.changesAfter(until);
   if (changes.length === 0) return SUPPRESSION.seen;
   return isDated || changes.some(({ decisive }) => decisive) ? 1 : SUPPRESSION.perhapsSeen;

@@ -20,6 +20,7 @@ export class Sightings {
   /** In indicators. */
   readonly volume: number;
   readonly lastDay: Day | undefined;
+  private cited?: readonly SupportingEvidence[];
 
   /** `allReports` are newest first. */
   constructor(
@@ -58,8 +59,8 @@ export class Sightings {
     return `${parts.filter(Boolean).join(' and ')} since ${dateOf(this.window.start)}`;
   }
 
-  get evidence(): SupportingEvidence[] {
-    return [
+  get evidence(): readonly SupportingEvidence[] {
+    return (this.cited ??= [
       ...this.reports.slice(0, REPORTS_PER_CANDIDATE).map(reportEvidence),
       ...this.samples.slice(0, 2).map(({ evidenceId, day, source }) => ({
         evidence_id: evidenceId,
@@ -67,7 +68,7 @@ export class Sightings {
         published_at: day === undefined ? '' : startOf(day),
         source,
       })),
-    ];
+    ]);
   }
 
   changesAfter(after: Day): Change[] {

@@ -71,8 +71,13 @@ export function freshnessOf(lastDay: Day | undefined, today: Day, kind: 'activit
   return lastDay === undefined ? 0 : decay(today - lastDay, FRESHNESS_HALF_LIFE_DAYS[kind]);
 }
 
+/** Formatting a date is slow, and a reply repeats the same few. The days come from sources, so they are bounded. */
+const midnights = new Map<Day, string>();
+
 export function startOf(day: Day): string {
-  return new Date(day * DAY_MS).toISOString();
+  let time = midnights.get(day);
+  if (time === undefined) midnights.set(day, (time = new Date(day * DAY_MS).toISOString()));
+  return time;
 }
 
 export function entryEvidence(entry: Entry): SupportingEvidence {

@@ -4,6 +4,7 @@ import type { ObservedValue } from '../hunt.dto.js';
 import { listed } from '../../prioritize/index.js';
 import { analyticsByNumber, type Hunt, type Lead, usableRules } from '../hunt.js';
 import type { Observations } from '../observations.js';
+import { lazily } from '../playbook.js';
 import { wordsIn } from '../rule-words.js';
 import { PIVOT_SCORES, TIES } from '../weights.js';
 import { techniqueLeads } from './technique-pivots.js';
@@ -23,7 +24,7 @@ export function behaviourLeads({ techniques, described, artefacts, summary }: Ob
   const seen = (some: readonly Entity[], strength: number, preface: string): Lead[] => {
     const procedures = some.slice(0, MOST_TECHNIQUES).map((technique) => {
       const plain = { ...playbook.plainProcedure(technique), worth: PIVOT_SCORES.observedTechnique };
-      return words.size > 0 ? { ...plain, rules: playbook.fitRules(technique, words) } : plain;
+      return words.size > 0 ? { ...plain, rules: lazily(() => playbook.rulesOf(technique).fit(words)) } : plain;
     });
     return techniqueLeads(procedures, { strength, preface }, hunt);
   };

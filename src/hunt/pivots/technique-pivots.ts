@@ -19,7 +19,7 @@ export interface TechniqueTie {
 
 /** Far more than the longest reply can show. */
 const MOST_LEADS = 48;
-const RULES_CONSIDERED = 6;
+const RULES_CONSIDERED = 7;
 const LONGEST_ACCOUNT = 320;
 const DAYS = 90;
 const NETWORK_STAGES = ['command-and-control', 'exfiltration'];
@@ -43,7 +43,7 @@ export function techniqueLeads(procedures: readonly Procedure[], tie: TechniqueT
 }
 
 function detectability({ technique, rules }: Procedure, { platforms, playbook }: Hunt): number {
-  const best = rules.find(({ rule }) => platforms.log(rule.card));
+  const best = rules().find(({ rule }) => platforms.log(rule.card));
   const { rule: least } = TECHNIQUE.detection;
   if (best) return least + (1 - least) * toScore(best.fit / RULE_FIT.fitting);
   const hasAnalytic = playbook.analyticsOf(technique).some(({ entity }) => platforms.run(entity));
@@ -60,10 +60,7 @@ function environmentFactor(technique: Entity, { environment }: Hunt): number {
 
 function draft(procedure: Procedure, { threat, preface, caveat, strength }: TechniqueTie, hunt: Hunt): PivotDraft {
   const { technique, account } = procedure;
-  const rules = usableRules(
-    procedure.rules.map(({ rule }) => rule),
-    hunt,
-  ).slice(0, RULES_CONSIDERED);
+  const rules = bestRules(procedure, hunt);
   const analytics = usableAnalytics(hunt.playbook.analyticsOf(technique), hunt);
   const type = pivotTypeOf(technique, rules[0]);
   const { label } = placeOf(technique);
@@ -93,6 +90,15 @@ function draft(procedure: Procedure, { threat, preface, caveat, strength }: Tech
     rules,
     analytics,
   };
+}
+
+function bestRules({ rules }: Procedure, hunt: Hunt): readonly Rule[] {
+  const best: Rule[] = [];
+  for (const { rule } of rules()) {
+    if (best.length === RULES_CONSIDERED && hunt.seenOn.isAny) break;
+    if (hunt.platforms.log(rule.card)) best.push(rule);
+  }
+  return usableRules(best, hunt).slice(0, RULES_CONSIDERED);
 }
 
 function pivotTypeOf(technique: Entity, bestRule: Rule | undefined): PivotType {

@@ -1,0 +1,67 @@
+import { compareText, saturate } from '../domain/index.js';
+import { type Entity, type Rule, type RuleBook, ruleWorth } from '../knowledge/index.js';
+import type { RuleWords } from './rule-words.js';
+import { RULE_FIT } from './weights.js';
+
+export interface FittedRule {
+  readonly rule: Rule;
+  readonly fit: number;
+}
+
+/** The ids of a threat and its campaigns, and those of its tools and CVEs. */
+export interface Owner {
+  readonly own: ReadonlySet<string>;
+  readonly tools: ReadonlySet<string>;
+}
+
+interface Candidate extends FittedRule {
+  /** The threats and CVEs that it names. */
+  readonly named: readonly string[];
+}
+
+/** The rules of one technique and its sub-techniques, ready to be fitted to any account of its use. */
+export class TechniqueRules {
+  private readonly candidates: readonly Candidate[];
+  private readonly byWord = new Map<string, [position: number, weight: number][]>();
+
+  constructor(technique: Entity, family: readonly Entity[], book: RuleBook, words: RuleWords) {
+    const rules = [...new Set(family.flatMap(({ id }) => book.rulesFor(id)))];
+    rules.sort((a, b) => compareText(a.evidenceId, b.evidenceId));
+    this.candidates = rules.map((rule, position) => {
+      for (const [word, weight] of words.weightsOf(rule)) {
+        if (!this.byWord.get(word)?.push([position, weight])) this.byWord.set(word, [[position, weight]]);
+      }
+      const subjects = book.subjectsOf(rule);
+      const named = subjects.flatMap(({ id, type }) => (type === 'technique' ? [] : id));
+      const fit =
+        RULE_FIT.level * ruleWorth(rule.card) +
+        RULE_FIT.perFurtherTechnique * (subjects.length - named.length - 1) +
+        (subjects.includes(technique) ? 0 : RULE_FIT.forOneForm) +
+        (rule.card.logSource.category === 'antivirus' ? RULE_FIT.relaysAnAlert : 0);
+      return { rule, fit, named };
+    });
+  }
+
+  /** Best fitting first. Those written for some other threat are left out. */
+  fit(words: ReadonlySet<string>, owner?: Owner): FittedRule[] {
+    const shared = new Float64Array(this.candidates.length);
+    for (const word of words) {
+      for (const [position, weight] of this.byWord.get(word) ?? []) shared[position] = (shared[position] ?? 0) + weight;
+    }
+    const fitted: FittedRule[] = [];
+    this.candidates.forEach(({ rule, fit, named }, position) => {
+      const naming = owner && named.length > 0 ? namingBonus(named, owner) : 0;
+      if (rule.card.emerging && naming === 0) return;
+      fitted.push({
+        rule,
+        fit: fit + naming + RULE_FIT.sharedWords * saturate(shared[position] ?? 0, RULE_FIT.wordsHalfAt),
+      });
+    });
+    return fitted.sort((a, b) => b.fit - a.fit);
+  }
+}
+
+function namingBonus(named: readonly string[], { own, tools }: Owner): number {
+  if (named.some((id) => own.has(id))) return RULE_FIT.namesSubject;
+  return named.some((id) => tools.has(id)) ? RULE_FIT.namesItsTool : 0;
+}
