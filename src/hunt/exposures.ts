@@ -30,7 +30,7 @@ export class ExposureReader {
   async read(subject: Identity | undefined, environment: HuntEnvironment, inquiry: Inquiry): Promise<Exposures> {
     const exposures = new Map<string, Exposure>();
     if (!environment.products?.length) return exposures;
-    for (const [id, { status, product }] of readInventory(environment, inquiry).findings) {
+    for (const [id, { status, product }] of (await readInventory(environment, inquiry)).findings) {
       exposures.set(id, { status, products: [product] });
     }
     if (subject?.type !== 'cve') return exposures;

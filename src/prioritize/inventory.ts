@@ -1,7 +1,14 @@
 import { LRUCache } from 'lru-cache';
 import type { ProductFields } from '../assessments/index.js';
-import { type Day, vendorKey } from '../domain/index.js';
-import { type CveFacts, type Inquiry, type VulnerabilityIndex, vulnerabilityIndexOf } from '../knowledge/index.js';
+import { dateOf, type Day, vendorKey } from '../domain/index.js';
+import {
+  type CveFacts,
+  type Inquiry,
+  timeSlicer,
+  type VulnerabilityIndex,
+  vulnerabilityIndexOf,
+} from '../knowledge/index.js';
+import { LONGEST_WINDOW_DAYS } from './prioritize.dto.js';
 
 export type Applicability = 'affected' | 'unknown' | 'unaffected';
 
@@ -37,34 +44,42 @@ export interface Listed {
   readonly vendors?: readonly string[];
 }
 
+const SPANS = [30, LONGEST_WINDOW_DAYS];
 const VENDORS_KEPT = 5000;
 const byVendor = new WeakMap<VulnerabilityIndex, LRUCache<string, readonly CveFacts[]>>();
 const WORST_FIRST: readonly Applicability[] = ['affected', 'unknown', 'unaffected'];
 
 /** Without `publishedSince`, only CVEs known to be exploited are looked at. */
-export function readInventory(
+export async function readInventory(
   { products = [], vendors = [] }: Listed,
   inquiry: Inquiry,
   publishedSince?: Day,
-): Inventory {
+): Promise<Inventory> {
   const index = vulnerabilityIndexOf(inquiry);
+  // The index keeps what it matched for each span, so all windows share two.
+  const span = publishedSince !== undefined && SPANS.find((days) => inquiry.day - days <= publishedSince);
+  const scope = { publishedSince: span ? inquiry.day - span : publishedSince };
+  const since = publishedSince === undefined ? '' : dateOf(publishedSince);
   const findings = new Map<string, Finding>();
   const listed = new Map<string, ListedVendor>();
   const addVendor = (name: string, written: string, isNamed: boolean): void => {
     const key = vendorKey(name);
     const held = listed.get(key);
     if (key && (!held || (isNamed && !held.isNamed)))
-      listed.set(key, { written, isNamed, cves: cvesOf(key, isNamed ? publishedSince : undefined, index) });
+      listed.set(key, { written, isNamed, cves: cvesOf(name, isNamed ? publishedSince : undefined, index) });
   };
   for (const vendor of vendors) addVendor(vendor, vendor, true);
 
+  const pause = timeSlicer();
   for (const product of new Set(products)) {
+    await pause();
     const written = nameOfProduct(product);
-    const matched = index.match(product, { publishedSince });
+    const matched = index.match(product, scope);
     const hasVersion = !!matched.installation.product.version;
     // People list a vendor's bare name among their products too.
     for (const vendor of matched.vendors) addVendor(vendor, written, !hasVersion && vendorKey(written) === vendor);
     for (const { cve, match, status, reason, fixedIn } of matched.exposures) {
+      if (!cve.isKnownExploited && (cve.publishedAt ?? '') < since) continue;
       const held = findings.get(cve.id);
       if (match !== 'product' || (held && WORST_FIRST.indexOf(held.status) <= WORST_FIRST.indexOf(status))) continue;
       findings.set(cve.id, { cve, status, reason, product: written, hasVersion, fixedIn });

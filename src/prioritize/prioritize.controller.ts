@@ -25,7 +25,7 @@ export class PrioritizeController {
       '`seen_signal_ids` and `seen_since`, so that only what changed comes back up.',
     reply: PrioritizeReply,
   })
-  prioritize(@Body() request: PrioritizeRequest, @CurrentCall() call: Call): PrioritizeReply {
+  prioritize(@Body() request: PrioritizeRequest, @CurrentCall() call: Call): Promise<PrioritizeReply> {
     return this.priorities.prioritize(request, this.knowledge.inquiry(call));
   }
 }

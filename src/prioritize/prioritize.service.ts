@@ -41,7 +41,7 @@ export class PrioritizeService {
     private readonly clock: Clock,
   ) {}
 
-  prioritize(request: PrioritizeRequest, inquiry: Inquiry): PrioritizeReply {
+  async prioritize(request: PrioritizeRequest, inquiry: Inquiry): Promise<PrioritizeReply> {
     if (!saysAnything(request.environment))
       throw invalidField(['body', 'environment'], 'Give at least one field', 'missing');
     const categories = request.expected_categories?.length
@@ -49,7 +49,7 @@ export class PrioritizeService {
       : [...CATEGORIES];
     const environment = new Environment(request.environment);
     const landscape = landscapeOf(inquiry, request.time_window_days);
-    const inventory = readInventory(environment.listed, inquiry, landscape.window.start);
+    const inventory = await readInventory(environment.listed, inquiry, landscape.window.start);
     const threats = landscape.threats.map((threat) => ({
       threat,
       relevance: relevanceOf(threat.entity, threat.reach, environment, inventory),

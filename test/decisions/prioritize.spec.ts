@@ -55,6 +55,13 @@ describe('CVEs', () => {
     expect(item).toMatchObject({ product_match, applicability, recommended_action_type });
   });
 
+  it('that nobody is known to exploit show only while new', async () => {
+    const within = async (time_window_days: number) =>
+      find(await items({ products: ['Thirdparty Wikiloom 2.1.0'] }, { time_window_days }), 'CVE-2026-10005');
+    expect(await within(21)).toMatchObject({ applicability: 'affected', first_seen: '2026-08-01T00:00:00.000Z' });
+    expect(await within(20)).toBeUndefined();
+  });
+
   it('keep to the window where only the vendor is known', async () => {
     const listed = await items({ vendors: ['Examplesoft'] }, { time_window_days: 10, ...only('vulnerability') });
     expect(listed.map(({ cve }) => cve)).toEqual(['CVE-2026-10003', 'CVE-2026-10004']);
