@@ -21,7 +21,7 @@ import { ObservationReader } from './observations.js';
 import { baselineLeads } from './pivots/behaviour-pivots.js';
 
 import { exploitersOf, PLAYBOOK } from './playbook.js';
-import { chooseLeads, FULL_HUNT, type HuntLimits, presentPivot } from './present-pivots.js';
+import { chooseLeads, FULL_HUNT, type HuntLimits, isRepeatable, presentPivot } from './present-pivots.js';
 
 const DEFAULT_PIVOTS = 10;
 const FEW_LEADS = 3;
@@ -76,7 +76,9 @@ export class HuntService {
     const chainLimit = options?.include_attack_chains === false ? 0 : budgeted(limits.chains);
     const { chains, areLookalikes } = likelyChains(entity, observations, suspects, chainLimit, hunt);
     const { sightings } = observations;
-    const shown = sightings.slice(0, budgeted(MOST_OBSERVABLES_SHOWN));
+    const shown = sightings
+      .filter(({ dossier }) => isRepeatable(dossier.subject))
+      .slice(0, budgeted(MOST_OBSERVABLES_SHOWN));
     const exposure = subject && exposures.get(subject.id);
 
     return {

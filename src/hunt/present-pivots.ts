@@ -1,4 +1,4 @@
-import { abridge, compareText, toScore } from '../domain/index.js';
+import { abridge, compareText, type Identity, toScore } from '../domain/index.js';
 import { toSubject } from '../resolution/index.js';
 import { fieldsFor, ruleDetection } from './detections.js';
 import type { Pivot } from './hunt.dto.js';
@@ -19,6 +19,7 @@ export const FULL_HUNT: HuntLimits = { pivots: 20, chains: 3, detections: 6, ref
 export const BRIEF_HUNT: HuntLimits = { pivots: 3, chains: 0, detections: 2, references: 3 };
 
 const MOST_LOG_SOURCES = 2;
+const LONGEST_NAME = 250;
 const LONGEST_WHY = 700;
 
 /** The best leads, with each further one of a kind counting for less, so that no one kind fills the list. */
@@ -36,9 +37,15 @@ export function chooseLeads(leads: readonly Lead[], limit: number): { chosen: [L
   return { chosen: ranked.sort(([, a], [, b]) => b - a).slice(0, limit), candidates: ranked.length };
 }
 
+/** A long URL would swell the reply with every mention, and cut short it would be another URL. */
+export function isRepeatable({ name }: Identity): boolean {
+  return name.length <= LONGEST_NAME;
+}
+
 export function presentPivot(draft: PivotDraft, score: number, limits: HuntLimits): { pivot: Pivot; isCut: boolean } {
   const { rules: allRules = [], analytics = [], related, evidenceIds } = draft;
   const [analytic] = analytics;
+  const shown = related.filter(isRepeatable).slice(0, limits.references);
   const rules = allRules.slice(0, analytic ? Math.ceil(limits.detections / 2) : limits.detections);
   const detections = [
     ...rules.map(ruleDetection),
@@ -54,11 +61,11 @@ export function presentPivot(draft: PivotDraft, score: number, limits: HuntLimit
       confidence: toScore(draft.confidence),
       required_fields: draft.fields ?? fieldsFor(rules, analytic).slice(0, 2 + limits.references),
       time_window: `last ${draft.days} days`,
-      related_entities: related.slice(0, limits.references).map(toSubject),
+      related_entities: shown.map(toSubject),
       evidence_refs: evidenceIds.slice(0, limits.references),
       caveats: draft.caveats ?? [],
       detections: detections.slice(0, limits.detections),
     },
-    isCut: allRules.length > rules.length || Math.max(related.length, evidenceIds.length) > limits.references,
+    isCut: allRules.length > rules.length || related.length > shown.length || evidenceIds.length > limits.references,
   };
 }

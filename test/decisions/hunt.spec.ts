@@ -125,6 +125,13 @@ describe('a hunt from an observation', () => {
     expect(reply.caveats.join()).toMatch(/T9999/);
   });
 
+  it('stays under 64 KB however long the values', async () => {
+    const iocs = Array.from({ length: 30 }, (_, at) => ({ value: `http://h${at}.example/${'a'.repeat(8000)}` }));
+    const reply = await hunt({ observed: { iocs } });
+    expect(JSON.stringify(reply).length).toBeLessThan(64_000);
+    expect(reply.metadata.truncated).toBe(true);
+  });
+
   it.each([{}, { observed: {} }, { query: 'x', options: { max_pivots: 21 } }])('refuses %j', async (body) => {
     expect((await service.client.post('/v2/hunt-pivots', body)).status).toBe(422);
   });
