@@ -38,7 +38,7 @@ export function rankSignals(byCategory: readonly (readonly Signal[])[], seen: Se
         return { signal, seenFactor, repetitionFactor: 1, score: signal.score * seenFactor };
       })
       .sort(byScore)
-      .filter(({ signal }, position) => position < CANDIDATES_PER_CATEGORY || signal.pinned),
+      .filter(({ signal }, position) => position < CANDIDATES_PER_CATEGORY || signal.pinned || signal.cleared),
   );
   const ranked = discountRepeats(candidates.sort(byScore)).sort(byScore);
 
@@ -72,11 +72,15 @@ function discountRepeats(best: readonly Ranked[]): Ranked[] {
     counts.set(key, count + 1);
     return count;
   };
+  const factorOf = ({ pinned, cleared, category, topic }: Signal): number => {
+    if (pinned) return 1;
+    if (cleared) return SUPPRESSION.alsoCleared ** earlier('cleared');
+    return (
+      SUPPRESSION.sameCategory ** earlier(category) * SUPPRESSION.sameSubject ** Math.min(MOST_REPEATS, earlier(topic))
+    );
+  };
   return best.map(({ signal, seenFactor, score }) => {
-    const repetitionFactor = signal.pinned
-      ? 1
-      : SUPPRESSION.sameCategory ** earlier(signal.category) *
-        SUPPRESSION.sameSubject ** Math.min(MOST_REPEATS, earlier(signal.topic));
+    const repetitionFactor = factorOf(signal);
     return { signal, seenFactor, repetitionFactor, score: toScore(score * repetitionFactor) };
   });
 }

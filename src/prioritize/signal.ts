@@ -14,6 +14,8 @@ export interface Signal {
   readonly score: number;
   /** It keeps its place in the list, however many are like it. */
   readonly pinned?: boolean;
+  /** It says that a listed product is safe. That ranks low, but is not buried under what the caller never listed. */
+  readonly cleared?: boolean;
   /** It is too weak to be given the place kept for its category. */
   readonly unreserved?: boolean;
   /** What the sources date after a day. */

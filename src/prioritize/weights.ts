@@ -88,6 +88,8 @@ export const SUPPRESSION = {
   sameCategory: 0.93,
   /** For each better signal on the same subject or product. */
   sameSubject: 0.8,
+  /** In place of those two, for each better CVE from which a listed product is also safe. */
+  alsoCleared: 0.97,
 } as const;
 
 /** The share of a reply that is kept for the best signal of each category. */

@@ -135,7 +135,7 @@ describe('hunt pivots', () => {
     expect(logs.filter((log: string) => /^(windows|azure|macos|okta)/.test(log))).toEqual([]);
   });
 
-  it.each(['Lazarus Group', 'Cobalt Strike', 'CVE-2021-44228', 'T1059', 'Persistence', 'energy', 'Process Creation'])(
+  it.each(['Lazarus Group', 'Cobalt Strike', 'CVE-2021-44228', 'T1059', 'TA0003', 'energy', 'Process Creation'])(
     'fill a default reply for %s, under 64 KB',
     async (query) => {
       const reply = await hunt({ query });
