@@ -1,5 +1,5 @@
 import { type Identity, readCve } from '../ids.js';
-import { type Observable, readObservable, refang } from '../observables/index.js';
+import { addressNumber, type Observable, readAddressRange, readObservable, refang } from '../observables/index.js';
 import { readsAsDomain, readsAsVersion, type Surroundings } from './host-context.js';
 import { isOrdinaryWord } from './ordinary-words.js';
 import type { Span } from './words.js';
@@ -27,7 +27,9 @@ const NETWORK_VALUE = new RegExp(
   'gi',
 );
 const PORT = new RegExp(String.raw`${COLON}\d{1,5}(?![\w.]\w|\w)`, 'y');
-const PATH = /(?:\\?\/|\[\/\]|\?(?=\w))(?:(?!\]\(|[,;|]\[?h[tx]{2}ps?[:[])[^\s<>"`“”‘’…\u3000-\u303f\uff00-\uffef])*/iy;
+const PATH =
+  /(?:\\?\/|\[\/\]|\?(?=\w))(?:(?!\]\(|[,;]\[?h[tx]{2}ps?[:[]|(?:;|&&)(?:\.\/|(?:chmod|cd|rm|(?:ba)?sh|curl|wget|busybox|echo|start)\s))[^\s|<>"`“”‘’…\u3000-\u303f\uff00-\uffef])*/iy;
+const PATH_IN_A_CELL = new RegExp(PATH.source.replace('[^', '[^,'), PATH.flags);
 const IPV6 = new RegExp(
   String.raw`(?<![\w:])(?:[0-9a-f]{1,4}|(?=::))(?:${COLON}[0-9a-f]{0,4}){2,8}(?:\.\d{1,3}){0,3}(?![\w])`,
   'gi',
@@ -38,9 +40,10 @@ const CVE = /(?<![\p{L}\p{N}])cve[ _\p{Pd}\u2212\u00a0]{0,3}\d{4}[\s_\p{Pd}\u221
 
 /** Every network value has one of these in its first or second word. */
 const SIGN_OF_A_HOST = /\.[^\s.]|[[({] ?(?:\.|dot|at|@)| dot |:\/\/|@/gi;
+const JSON_VALUE = /": ?"[^"\\]*(?:\\.[^"\\]*)*/g;
 const CLOSERS: Readonly<Record<string, string>> = { ')': '(', ']': '[', '}': '{' };
 const NAMES_ANOTHER_DIGEST =
-  /\b(?:commit|revision|guid|uuid|token|session|request.?id|trace.?id|api.?key|key|ja3s?)(?: id| is| was)?["']?[\s:="']{1,3}$/i;
+  /\b(?:commit|revision|guid|uuid|token|session|request.?id|trace.?id|api.?key|key|ja3s?|imphash)(?: id| is| was)?["']?[\s:="']{1,3}$/i;
 
 function around(text: string, start: number, end: number): Surroundings {
   return { before: text.slice(Math.max(0, start - 32), start), after: text.slice(end, end + 16) };
@@ -55,7 +58,16 @@ export function findCves(text: string): ValueMention[] {
 
 /** Addresses, domains, URLs, hashes and mailboxes, defanged or not, in the order of the text. */
 export function findObservables(text: string): ValueMention<Observable>[] {
-  return withoutOverlaps([...findNetworkValues(text), ...findIpv6(text), ...findHashes(text)]);
+  const plain = withoutEscapedBreaks(text);
+  return withoutOverlaps([...findNetworkValues(plain), ...findIpv6(plain), ...findHashes(plain)]);
+}
+
+/** Blanks `\n` and `\t` in the values of a JSON alert, keeping offsets. In a Windows path they begin a name. */
+function withoutEscapedBreaks(text: string): string {
+  if (!text.includes('\\')) return text;
+  return text.replace(JSON_VALUE, (value) =>
+    /\b[A-Z]:\\\w/.test(value) ? value : value.replace(/\\./g, (escape) => (/[nrt"]/.test(escape) ? '  ' : escape)),
+  );
 }
 
 /** In the order of the text; of two that overlap, the one that starts first, then the longer. */
@@ -128,7 +140,7 @@ function addressesIn(text: string, start: number, end: number): ValueMention<Obs
 }
 
 function mentionAt(text: string, start: number, end: number): ValueMention<Observable> | undefined {
-  const entity = readObservable(text.slice(start, end));
+  const entity = readObservable(text.slice(start, end).replaceAll('&amp;', '&'));
   return entity && { start, end, entity };
 }
 
@@ -150,18 +162,26 @@ function withPortAndPath(
 ): { mention?: ValueMention<Observable>; consumed: number } {
   PORT.lastIndex = head.end;
   const portEnd = PORT.test(text) ? PORT.lastIndex : head.end;
-  PATH.lastIndex = portEnd;
-  const path = PATH.exec(text)?.[0] ?? '';
+  // A URL that begins a cell of a CSV row ends with that cell.
+  const pattern = text.charAt(head.start - 1) === ',' ? PATH_IN_A_CELL : PATH;
+  pattern.lastIndex = portEnd;
+  const path = pattern.exec(text)?.[0] ?? '';
   const end = portEnd + lengthWithoutPunctuation(path);
   if (!hasScheme) {
     const rest = text.slice(portEnd, end);
     // A range is not an address, but firewalls also write a port, and people a second value, after a slash.
-    if (head.entity.type === 'ip' && /^\/\d{1,2}$/.test(rest) && head.entity.name.endsWith('.0'))
-      return { consumed: end };
+    if (head.entity.type === 'ip' && isNetwork(head.entity.name, rest)) return { consumed: end };
     const isNoPath = rest.length < 2 || (head.entity.type === 'ip' && /^\/[\d.]+(?:\(.*)?$/.test(refang(rest)));
     if (isNoPath) return { mention: head, consumed: portEnd };
   }
   return { mention: mentionAt(text, head.start, end) ?? head, consumed: portEnd + path.length };
+}
+
+/** `192.0.2.128/25` is a network, where `192.0.2.7/24` is a host in one. */
+function isNetwork(address: string, rest: string): boolean {
+  if (!/^\/\d{1,2}$/.test(rest)) return false;
+  const range = readAddressRange(address + rest);
+  return address.endsWith('.0') || (range?.first === addressNumber(address) && range.last > range.first);
 }
 
 /** How much of a path is left without the sentence's punctuation and brackets that were opened before it. */

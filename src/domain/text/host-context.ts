@@ -67,15 +67,17 @@ const SPEAKS_OF_AN_ADDRESS =
   /\b(?:ips?|ipv4|address(?:es)?|hosts?|server|src|dst|source|destination|client|gateway|dns|c2|from|to|at|on|is|block|allow|deny|ping|check|investigate|peer|remote|local|target|workstation|endpoint|attacker|victim|proxy|and|or|the|then|both|if|when|did|does|has|was)\s$/i;
 /** A capital in mid-sentence, or within a word: `on Tomcat`, `FortiOS`. */
 const AFTER_A_PRODUCT = /(?:[\w,;] [A-Z][\w-]*|\b[A-Z]?[a-z]+[A-Z]\w*)(?<!ed|ing) $/;
+const AFTER_A_BROWSER = /\b(?:Chrom(?:e|ium)|Edge|Firefox|Opera) $/;
 const WELL_KNOWN_RESOLVER = /^(?:(\d)\.\1\.\1\.\1|8\.8\.4\.4|1\.0\.0\.1)$/;
 
-/** Whether four numbers with dots between them are a version or section number here rather than an address. */
+/** Whether four numbers with dots between them are a version, section number or netmask here rather than an address. */
 export function readsAsVersion(written: string, { before, after }: Surroundings): boolean {
   if (SPEAKS_OF_A_VERSION.test(before) || (PRODUCT_AND_SLASH.test(before) && !/\/[\w-]+\/$/.test(before))) return true;
   if (/^(?:\.0){3}$/.test(written.slice(written.indexOf('.')))) return true;
   if (/^(?: (?:and|or) (?:earlier|later|prior|below|above|newer|older)|-(?:h\d|rc|beta|alpha|p\d))/i.test(after))
     return true;
   const [major = 0, minor = 0, patch = 0] = written.split('.').map(Number);
+  if (major === 255 || (AFTER_A_BROWSER.test(before) && minor === 0)) return true;
   if (major === 0 || (major <= 30 && AFTER_A_VERSION.test(before))) return true;
   if (major > 30 || minor > 30 || patch > 50 || WELL_KNOWN_RESOLVER.test(written)) return false;
   return (
