@@ -8,3 +8,4 @@ export * from './sectors.js';
 export * from './targeting.js';
 export * from './vocabularies.js';
 export { type Span, type Word, wordSet, wordsOf } from './words.js';
+export * from './markings.js';

@@ -1,4 +1,5 @@
 import { parseFeed } from 'feedsmith';
+import { markingIn } from '../../../domain/index.js';
 import { reportRecord } from '../../../knowledge/index.js';
 import { type InputFile, UnreadableInput } from '../../files/input-file.js';
 import type { Format, ParsedRow } from '../format.js';
@@ -8,6 +9,7 @@ import { readWrittenDate } from './written-date.js';
 
 const FEED_ELEMENT = /<(?:rss|(?:\w+:)?feed|rdf:RDF)[\s>]/i;
 const FEED_END = /<\/(?:rss|(?:\w+:)?feed|rdf:RDF)\s*>/i;
+const OPENING_MARK = /^\W{0,8}TLP.{0,20}/i;
 const BLOG_FOOTER = /\s*The post .{1,400} appeared first on .{1,200}$/s;
 
 /** RSS 0.9 to 2.0, and Atom. */
@@ -68,6 +70,7 @@ function articleOf(item: JsonObject, publisher: string | undefined, site: string
   const dates = [item.pubDate, item.published, ...asTexts(core?.dates), item.updated].map((date) =>
     readWrittenDate(asText(date)),
   );
+  const keywords = asObjects(item.categories).flatMap(({ name, term }) => asText(name ?? term) ?? []);
   const changedAt = dates.findLast(Boolean);
   return reportRecord({
     kind: 'article',
@@ -81,7 +84,8 @@ function articleOf(item: JsonObject, publisher: string | undefined, site: string
     ),
     summary,
     body,
-    keywords: asObjects(item.categories).flatMap(({ name, term }) => asText(name ?? term) ?? []),
+    keywords,
+    tlp: markingIn(publisher, title, keywords.join(), ...[summary, body].map((text) => OPENING_MARK.exec(text)?.[0])),
     revision: changedAt === undefined ? undefined : Date.parse(changedAt),
   });
 }

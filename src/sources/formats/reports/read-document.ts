@@ -1,5 +1,5 @@
 import { parse as parseYaml } from 'yaml';
-import { readTlp } from '../../../domain/index.js';
+import { markingIn, TLP_MARK } from '../../../domain/index.js';
 import { MAX_REPORT_LENGTH, type ReportInput } from '../../../knowledge/index.js';
 import { asObject, asText, asTexts } from '../json-values.js';
 import { htmlText } from './html-text.js';
@@ -13,7 +13,7 @@ interface Contents {
 
 const FRONT_MATTER = /^\s*---\n([^]{0,8000}?)\n(?:---|\.\.\.)[ ]*(?:\n|$)/;
 const HEADER_LINE = /^(title|subject|date|published|author|authors|publisher|source|url|tlp|tags)\s?:\s*(.+)$/i;
-const TLP_MARK = /\bTLP\s?[:_-]?\s?(?:RED|AMBER(?:\s?\+\s?STRICT)?|GREEN|CLEAR|WHITE)\b/gi;
+const MAX_LENGTH_OF_A_LABEL = 80;
 const HEADER_LINES = 12;
 const MAX_TITLE_LENGTH = 200;
 
@@ -48,10 +48,13 @@ export function readDocument(fileName: string, whole: string): ReportInput {
   const title = heading && (stated === undefined || stated.startsWith(heading)) ? heading : stated;
   if (title === heading) prose.splice(prose.indexOf(heading), 1);
 
-  const marks = [
-    field('tlp') ?? '',
-    ...(`${title ?? ''}\n${contents.text.slice(0, 1000)}\n${contents.text.slice(-200)}`.match(TLP_MARK) ?? []),
-  ];
+  const tlp = markingIn(
+    fileName,
+    ...[...fields.keys()].map((name) => `${name}: ${field(name) ?? ''}`),
+    contents.text.slice(0, 1000),
+    contents.text.slice(-200),
+    contents.text.split('\n').filter(labelsASection).join('\n'),
+  );
   const dates = [
     field('article:published_time', 'date', 'published', 'datepublished', 'dc.date', 'time'),
     heading,
@@ -68,8 +71,13 @@ export function readDocument(fileName: string, whole: string): ReportInput {
     summary: field('summary', 'description', 'og:description'),
     keywords: asTexts(field('tags', 'keywords')),
     body: [...prose, ...lines].join('\n'),
-    tlp: marks.map(readTlp).find((level) => level !== undefined && level !== 'clear'),
+    tlp: tlp === 'clear' ? undefined : tlp,
   };
+}
+
+/** Within the text, a marking counts in a heading or in brackets, but not in a sentence that speaks of it. */
+function labelsASection(line: string): boolean {
+  return (line.length <= MAX_LENGTH_OF_A_LABEL && !line.trimEnd().endsWith('.')) || /^\W*TLP|[[(]TLP/i.test(line);
 }
 
 function readMarkdown(source: string): Contents {

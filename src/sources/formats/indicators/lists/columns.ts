@@ -22,10 +22,13 @@ const HEADINGS = {
   campaign: /^campaign$/,
   tags: /^(?:tags?|labels?)$/,
   threat: /^(?:classification|verdict|disposition|category|threat(?:_type)?)$/,
+  status: /^(?:(?:ioc_|indicator_)?(?:status|state)|action|role|reputation|assessment)$/,
+  revoked: /^(?:is_)?(?:revoked|withdrawn|deleted)$/,
+  harmless: /^(?:is_)?(?:benign|false_positive|(?:allow|white)_?listed)$/,
   comment: /^(?:description|comments?|notes?|context|details?)$/,
   reference: /^(?:references?|source|link|tweet|report)(?:_url|_link)?$/,
-  tlp: /^tlp(?:_\w+)?$/,
-  toIds: /^to_ids$/,
+  tlp: /^(?:tlp(?:_\w+)?|traffic_light_protocol)$/,
+  toIds: /^(?:to_ids|(?:is_)?malicious|block)$/,
 } as const;
 
 export type Role = keyof typeof HEADINGS;
@@ -34,6 +37,8 @@ export interface ListTable extends Table {
   /** The columns that hold indicators. */
   readonly values: readonly number[];
   readonly roles: Readonly<Partial<Record<Role, number>>>;
+  /** The columns that may say that a value is no threat. */
+  readonly verdicts: readonly number[];
 }
 
 const ROLES = Object.keys(HEADINGS) as Role[];
@@ -71,7 +76,7 @@ function withHeader(file: InputFile, lines: readonly string[]): ListTable | unde
   const roles = Object.fromEntries(
     ROLES.flatMap((role) => (named.includes(role) ? [[role, named.indexOf(role)]] : [])),
   );
-  return { ...table, values, roles };
+  return { ...table, values, roles, verdicts: [...having('threat'), ...having('status')] };
 }
 
 function withoutHeader(lines: readonly string[]): ListTable | undefined {
@@ -104,7 +109,8 @@ function withoutHeader(lines: readonly string[]): ListTable | undefined {
       type: mostly((cell) => TYPE_WORD.test(cell))[0],
       tags: mostly((cell) => cell.startsWith('#'))[0],
     };
-    return { delimiter, columns: [], skip: 0, values: [...new Set([...values, ...hashes])], roles };
+    const verdicts = [...columns.keys()];
+    return { delimiter, columns: [], skip: 0, values: [...new Set([...values, ...hashes])], roles, verdicts };
   }
   return undefined;
 }

@@ -1,13 +1,13 @@
-import { readTlp, refang, type Tlp } from '../../../../domain/index.js';
+import { markingIn, refang, type Tlp } from '../../../../domain/index.js';
 import { eventRecord, listingRecord } from '../../../../knowledge/index.js';
 import type { InputFile } from '../../../files/input-file.js';
 import type { Format, ParsedRow, Skipped } from '../../format.js';
 import { documentReport } from '../../reports/index.js';
 import { rowsOf, timeReader } from '../export-format.js';
-import { headLines, tableRows } from '../reading/table.js';
+import { headLines, isComment, splitLine, tableRows } from '../reading/table.js';
 import { dateOrderOf, statedDate } from '../reading/times.js';
 import { detailsOf, notAnIndicator, remarkOf, strictestTlp } from '../reading/values.js';
-import { listTableOf } from './columns.js';
+import { type ListTable, listTableOf } from './columns.js';
 import { tableRowRecords } from './table-row.js';
 import { TextLineReader } from './text-lines.js';
 
@@ -16,8 +16,6 @@ const NOT_A_LIST = /^\s*(?:\{|\[\s*[[{"\]]|<[?!a-z]+[\s>])|\0|"\w+": ?(?:\[\s*)?
 const TWEETFEED =
   /^#.*TweetFeed|^[^\n]{0,60}\b(?:ip|domain|url|md5|sha256)\b.*https:\/\/(?:x|twitter)\.com\/\w+\/status\/\d+[",;\s]*$/im;
 const FEODO = /^#.*Feodo Tracker/m;
-const MARKING =
-  /^[#;!/*"\s]*(?:(?:classification|marking|sharing)\s?:\s?)?(TLP\s?[:_ -]\s?[a-z]+(?:\+strict)?)\b|[[(](TLP:[a-z+]+)[\])]/i;
 const PROSE: Skipped = { skipped: 'a line of text with no indicator' };
 const LINES_OF_A_WRITE_UP = 5;
 const LEAST_SHARE_OF_VALUES = 0.3;
@@ -33,10 +31,10 @@ export const listFormat: Format = {
     const source = TWEETFEED.test(opening) ? 'tweetfeed' : FEODO.test(opening) ? 'feodo' : undefined;
     const name = file.archive?.member ?? file.name;
     const datedAt = statedDate(file.head);
-    const tlp = markingOf(headLines(file));
     // A short list is one investigation's, and its values belong together. A long one is a blocklist.
     const event = file.isSmall && source === undefined ? name : undefined;
     const table = listTableOf(file);
+    const tlp = await markingOf(file, table);
     const time = timeReader(table && (await dateOrderOf(file)));
     const listings = table
       ? rowsOf(tableRows(file, table), ({ cells }) => tableRowRecords(cells, table, time, event))
@@ -53,8 +51,9 @@ export const listFormat: Format = {
           : batch;
       }
       if (event && !isEmpty) yield [{ ...eventRecord(event, { title: file.name, labels: [] }), tlp }];
+      // The write-up quotes every row, so it takes the strictest marking of any.
       if (file.isSmall && linesOfProse >= LINES_OF_A_WRITE_UP)
-        yield [{ ...(await documentReport(file, context)), tlp }];
+        yield [{ ...(await documentReport(file, context)), tlp: markingIn(file.name, file.head) }];
     }
     const part = { source, name, datedAt, undated: true };
     if (!file.isSmall) return [{ ...part, mode: 'snapshot', rows: rows() }];
@@ -83,8 +82,18 @@ function readsAsAList(lines: readonly string[]): boolean {
   return withValues > 0 && withValues >= LEAST_SHARE_OF_VALUES * withText;
 }
 
-function markingOf(lines: readonly string[]): Tlp | undefined {
-  return strictestTlp(lines.slice(0, 30).map((line) => readTlp(MARKING.exec(line)?.slice(1).find(Boolean) ?? '')));
+/** A marking in the file's name, or on any line that is no row, covers the whole file. */
+async function markingOf(file: InputFile, table: ListTable | undefined): Promise<Tlp | undefined> {
+  const isRow = (line: string): boolean =>
+    table
+      ? !isComment(line) && splitLine(line, table.delimiter).filter(Boolean).length > 1
+      : !!new TextLineReader().read(line)?.values.length;
+  let tlp = markingIn(file.name, ...headLines(file).slice(0, table?.skip ?? 0));
+  for await (const lines of file.lines()) {
+    if (!markingIn(lines.join('\n'))) continue;
+    tlp = strictestTlp([tlp, markingIn(lines.filter((line) => markingIn(line) && !isRow(line)).join('\n'))]);
+  }
+  return tlp;
 }
 
 function textRecords(file: InputFile, event: string | undefined): AsyncGenerator<ParsedRow[]> {
@@ -94,6 +103,8 @@ function textRecords(file: InputFile, event: string | undefined): AsyncGenerator
     if (!read) return [];
     if (read.values.length === 0) return [read.isBare ? notAnIndicator(line.trim()) : PROSE];
     const details = read.remark ? detailsOf({ comment: remarkOf(read.remark) }) : undefined;
-    return read.values.map((value) => listingRecord(value, { event, details }));
+    const standing = read.isHarmless ? 'context' : undefined;
+    const tlp = markingIn(line);
+    return read.values.map((value) => listingRecord(value, { event, details, standing, tlp }));
   });
 }

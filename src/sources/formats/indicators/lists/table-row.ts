@@ -1,5 +1,5 @@
-import { readObservable, readTlp, refang } from '../../../../domain/index.js';
-import { label, listingRecord, type Statement } from '../../../../knowledge/index.js';
+import { markingIn, readObservable, readTlp, refang } from '../../../../domain/index.js';
+import { label, listingRecord, type Standing, type Statement } from '../../../../knowledge/index.js';
 import type { ParsedRow } from '../../format.js';
 import { asWebAddress } from '../../json-values.js';
 import type { TimeReader } from '../export-format.js';
@@ -12,16 +12,17 @@ import {
   otherHashes,
   readWithPort,
   remarkOf,
+  strictestTlp,
   tagsOf,
   textOf,
 } from '../reading/values.js';
 import type { ListTable, Role } from './columns.js';
+import { saysHarmless, standingOfVerdicts } from './standing.js';
 import { readListValue } from './text-lines.js';
 
 /** Types whose values can look like a domain or a hash: `update.zip`, a certificate's thumbprint. */
 const OTHER_TYPE =
   /file_?(?:name|path)|^(?:name|path|description|title|reference|link|version)$|mutex|^reg|process|command|service|imphash|ja[34]|jarm|cert|serial|fingerprint|user_?agent|yara|cve|wallet|btc|package/;
-const HARMLESS = /^(?:benign|clean|legit(?:imate)?|harmless|safe|false.?positive|(?:allow|white).?list(?:ed)?)$/i;
 
 /** The listings of one row of a list with columns. */
 export function tableRowRecords(
@@ -51,7 +52,7 @@ export function tableRowRecords(
     (role) => !/^unknown/i.test(cell(role) ?? 'unknown'),
   );
   const statement: Statement = {
-    standing: HARMLESS.test(cell('threat') ?? '') ? 'benign' : flagOf(cell('toIds')) === false ? 'context' : undefined,
+    standing: standingOfVerdicts(table.verdicts.map((index) => cells[index] ?? '')) ?? standingOfFlags(cell),
     confidence: confidenceOf(cell('confidence')),
     seenAt: time(cell('lastSeen')) ?? firstSeen,
     listedAt: time(cell('listed')),
@@ -59,7 +60,7 @@ export function tableRowRecords(
     labels: [...named.map((role) => label(role, cell(role))), ...tags.map((tag) => label('tag', tag))],
     reference: asWebAddress(cell('reference') ?? link),
     event,
-    tlp,
+    tlp: strictestTlp([tlp, markingIn(cells.join(' / '))]),
   };
   const facts = {
     threat_type: remarkOf(cell('threat')),
@@ -77,6 +78,12 @@ export function tableRowRecords(
       .join(' ');
     return listingRecord(value, describesUrl ? { ...own, standing: 'context' } : own, key);
   });
+}
+
+function standingOfFlags(cell: (role: Role) => string | undefined): Standing | undefined {
+  if (flagOf(cell('revoked'))) return 'withdrawn';
+  if (flagOf(cell('harmless'))) return 'benign';
+  return flagOf(cell('toIds')) === false || saysHarmless(cell('comment')) ? 'context' : undefined;
 }
 
 /** A column headed `url` may say where a value was reported: then it is live beside a defanged value, or on another domain. */

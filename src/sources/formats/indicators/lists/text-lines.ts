@@ -1,5 +1,6 @@
 import { type Observable, readObservable, refang } from '../../../../domain/index.js';
 import { isComment } from '../reading/table.js';
+import { saysHarmless } from './standing.js';
 
 const HOSTS_LINE = /^(?:0\.0\.0\.0|127\.0\.0\.1|0|::1?|255\.255\.255\.255|f[ef]0\w::\d(?:%\w+)?)\s+(?=[a-z0-9_])/i;
 const BULLET = /^(?:[-*•·>+]|\d{1,4}[.)])\s+/;
@@ -9,6 +10,10 @@ const OTHER_PREFIX =
   /^(?:[\w-]+ )?(?:imphash|ja3s?|jarm|serial|thumbprint|fingerprint|mutex|references?|source|contact|author)\b[^:]{0,20}:/i;
 const NOT_INDICATORS =
   /\b(?:references?|sources?|further reading|see also|authors?|contacts?|legitimate|benign|not malicious|false positives?|do not block|allow-?list|file ?names?)\b/i;
+/** "Source IPs" and "Domains that imitate legitimate sites" head indicators all the same. */
+const OF_INDICATORS =
+  /\bsource (?:ip|address|domain|host|url)|\b(?:attack|scan\w*) sources|imitat|imperson|mimic|spoof|masquerad|posing|compromised/i;
+const OPENS_INDICATORS = /^\W*(?:malicious|indicators|iocs?|domains|ips|ip addresses|urls|hashes|c2)\b/i;
 const SAID_TO_BE_HARMLESS = /\b(?:legitimate|benign|not malicious|false positive|do not block)\b/i;
 const SPACED_DEFANGING = / ?(\[(?:\.|dot|@|at|:)\]|\((?:\.|dot|at)\)) ?/gi;
 const MOST_WORDS_OF_A_REMARK = 3;
@@ -19,6 +24,8 @@ export interface ReadLine {
   readonly remark?: string | undefined;
   /** It is one word, so it was meant as a value. */
   readonly isBare?: boolean;
+  /** Its remark, or the comment above it, says not to block it. */
+  readonly isHarmless?: boolean;
 }
 
 /** One value as lists write it: perhaps after its type, as a wildcard, or as an ad-blocker's rule. */
@@ -35,15 +42,33 @@ export function readListValue(text: string): Observable | undefined {
  */
 export class TextLineReader {
   private underOtherHeading = false;
+  private underHarmlessComment = false;
+  private followsComment = false;
 
   /** Undefined for a comment, a heading or an empty line. */
   read(line: string): ReadLine | undefined {
     const trimmed = line.trim();
     if (trimmed === '') return undefined;
     if (isComment(trimmed)) {
-      if (/^#{2,4} \w/.test(trimmed)) this.underOtherHeading = NOT_INDICATORS.test(trimmed);
+      this.readComment(trimmed);
       return undefined;
     }
+    this.followsComment = false;
+    const read = this.readText(trimmed);
+    return read && (this.underHarmlessComment || saysHarmless(read.remark)) ? { ...read, isHarmless: true } : read;
+  }
+
+  private readComment(text: string): void {
+    const opensIndicators = OPENS_INDICATORS.test(text);
+    if (/^#{2,4} \w/.test(text)) this.underOtherHeading = headsOtherThings(text);
+    else if (opensIndicators) this.underOtherHeading = false;
+    const isHeading = text.split(' ').length <= MOST_WORDS_OF_A_HEADING && !text.endsWith('.');
+    const continues = this.underHarmlessComment && this.followsComment && !opensIndicators;
+    this.underHarmlessComment = continues || (isHeading && saysHarmless(text));
+    this.followsComment = true;
+  }
+
+  private readText(trimmed: string): ReadLine | undefined {
     const comment = trimmed.search(/\s(?:#|;|\/\/ )/);
     const remark = comment < 0 ? undefined : trimmed.slice(comment).replace(/^[\s#;/]+/, '');
     const text = (comment < 0 ? trimmed : trimmed.slice(0, comment)).trim().replace(BULLET, '');
@@ -62,7 +87,8 @@ export class TextLineReader {
       text.endsWith(':') ||
       (/^[\p{L} ]+$/u.test(text) && (text === text.toUpperCase() || /^(?:references|indicators|iocs)/i.test(text)));
     if (values.length === 0 && isHeading && words.length <= MOST_WORDS_OF_A_HEADING) {
-      this.underOtherHeading = NOT_INDICATORS.test(text);
+      this.underOtherHeading = headsOtherThings(text);
+      this.underHarmlessComment = saysHarmless(text);
       return undefined;
     }
     if (!this.underOtherHeading) return { values, remark, isBare: words.length === 1 && /[.:\d]/.test(text) };
@@ -94,6 +120,10 @@ export class TextLineReader {
       return value && (opensTheLine || value.type === 'hash' || refang(word) !== word) ? value : [];
     });
   }
+}
+
+function headsOtherThings(heading: string): boolean {
+  return NOT_INDICATORS.test(heading) && !OF_INDICATORS.test(heading);
 }
 
 function unpunctuated(word: string): string {

@@ -1,4 +1,4 @@
-import { latestOf, type Observable, readObservable, type Tlp } from '../../../../domain/index.js';
+import { latestOf, markingIn, type Observable, readObservable, type Tlp } from '../../../../domain/index.js';
 import { listingRecord } from '../../../../knowledge/index.js';
 import type { ParsedRow } from '../../format.js';
 import { asWebAddress } from '../../json-values.js';
@@ -15,11 +15,14 @@ import {
   remarkOf,
   strictestTlp,
   textOf,
+  textsOf,
 } from '../reading/values.js';
 import { labelsOf, readTags } from './tags.js';
 
 const OBSERVABLE_TYPE =
   /^(?:ip(?:-src|-dst)?|domain|hostname|url|uri|md5|sha(?:1|224|256|384|512)|ssdeep|email(?:-src|-dst|-reply-to)?|whois-registrant-email)$/;
+
+const FALSE_POSITIVE = /^false[ _-]positive(?::confirmed="?true"?)?$/i;
 
 /** What an attribute takes from the event, or the object, that holds it. */
 export interface Holder {
@@ -31,13 +34,21 @@ export interface Holder {
 }
 
 export function tagNamesOf(fields: Fields): string[] {
-  if (!fields.Tag && !fields.Galaxy) return [];
+  const links = fields.EventTag ?? fields.AttributeTag;
+  if (!fields.Tag && !fields.Galaxy && !links) return [];
   const clusters = objectsIn(fields.Galaxy).flatMap((galaxy) =>
     objectsIn(galaxy.GalaxyCluster).map(
       (cluster) => `misp-galaxy:${textOf(cluster.type ?? galaxy.type)}="${textOf(cluster.value) ?? ''}"`,
     ),
   );
-  return [...objectsIn(fields.Tag).flatMap((tag) => textOf(tag.name) ?? []), ...clusters];
+  const tags = [fields, ...objectsIn(links)].flatMap(({ Tag }) =>
+    [...objectsIn(Tag).map(({ name }) => name), Tag].flat(),
+  );
+  return [...textsOf(tags), ...clusters];
+}
+
+export function markingOfEvent(event: Fields): Tlp | undefined {
+  return strictestTlp([readTags(tagNamesOf(event)).tlp, markingIn(textOf(event.info))]);
 }
 
 /** A link to the write-up, which is no indicator. */
@@ -91,12 +102,16 @@ function recordOf(
   holder: Holder,
   { isContext, sameFile }: { isContext: boolean; sameFile: string[] },
 ): ParsedRow {
-  const tagging = readTags(tagNamesOf(attribute));
+  const tags = tagNamesOf(attribute);
+  const tagging = readTags(tags);
+  // A search for attributes gives each with its own event.
+  const eventMarkings = objectsIn(attribute.Event).map(markingOfEvent);
   const firstSeen = readTime(attribute.first_seen ?? holder.object?.first_seen);
   const sightings = objectsIn(attribute.Sighting).filter(({ type }) => Number(type ?? 0) === 0);
   const lastSeen = readTime(attribute.last_seen ?? holder.object?.last_seen);
   const reference = asWebAddress(attribute.comment);
-  const standing = isContext || flagOf(attribute.to_ids) === false ? ('context' as const) : undefined;
+  const isForDetection = flagOf(attribute.to_ids) !== false && !tags.some((tag) => FALSE_POSITIVE.test(tag));
+  const standing = isContext || !isForDetection ? ('context' as const) : undefined;
   const statement = {
     standing,
     confidence: tagging.confidence ?? holder.confidence,
@@ -104,7 +119,7 @@ function recordOf(
     listedAt: readTime(attribute.timestamp) ?? holder.date,
     labels: labelsOf(tagging),
     event: holder.event,
-    tlp: strictestTlp([holder.tlp, tagging.tlp]),
+    tlp: strictestTlp([holder.tlp, tagging.tlp, ...eventMarkings]),
     reference,
     details: detailsOf({
       comment: reference ? undefined : remarkOf(textOf(attribute.comment) ?? holder.object?.comment),

@@ -4,7 +4,7 @@ import type { Format, ParseContext, ParsedPart } from '../../format.js';
 import { asWebAddress } from '../../json-values.js';
 import { readTime } from '../reading/times.js';
 import { type Fields, flagOf, isFields, objectsIn, remarkOf, strictestTlp, textOf } from '../reading/values.js';
-import { attributeRecords, type Holder, isCitation, tagNamesOf } from './attributes.js';
+import { attributeRecords, type Holder, isCitation, markingOfEvent, tagNamesOf } from './attributes.js';
 import { attributeTopic, labelsOf, readTags, referenceTo } from './tags.js';
 
 const WRAPPED_EVENT = /^\s*(?:\{\s*"response"\s*:\s*)?(?:\[\s*)?\{\s*"Event"\s*:/;
@@ -59,7 +59,8 @@ function partOf(event: Fields, fallbackName: string): ParsedPart {
   const publisher = remarkOf(objectsIn(event.Orgc ?? event.Org)[0]?.name);
   const changedAt = readTime(event.timestamp);
   const date = readTime(event.date) ?? changedAt;
-  const { tlp, confidence } = readTags(tagNamesOf(event));
+  const { confidence } = readTags(tagNamesOf(event));
+  const tlp = markingOfEvent(event);
   const holder: Holder = { event: name, tlp, confidence, date };
   const listings = [
     ...attributeRecords(objectsIn(event.Attribute), holder),

@@ -1,6 +1,5 @@
-import { readTlp, type Tlp } from '../../../../domain/index.js';
+import { markingIn, type Tlp } from '../../../../domain/index.js';
 import { type Label, label, type LabelKind, type Reference } from '../../../../knowledge/index.js';
-import { strictestTlp } from '../reading/values.js';
 
 const GALAXY_KINDS: readonly (readonly [RegExp, LabelKind])[] = [
   [/threat-actor|intrusion-set|activity-group|^360net|groups$/, 'actor'],
@@ -56,7 +55,7 @@ export function readTags(tags: readonly string[]): Tagging {
   if (tags.length === 0) return UNTAGGED;
   const confidence = tags.map((tag) => CONFIDENCE_LEVELS.get(/^misp:confidence-level="(.*)"$/.exec(tag)?.[1] ?? ''));
   return {
-    tlp: strictestTlp(tags.filter((tag) => /^tlp/i.test(tag)).map(readTlp)),
+    tlp: markingIn(...tags.filter((tag) => /tlp|traffic/i.test(tag))),
     confidence: confidence.find((points) => points !== undefined),
     topics: tags.flatMap((tag) => galaxyTopic(tag) ?? []),
     words: [...new Set(tags.filter((tag) => !/^tlp|:/i.test(tag)))].slice(0, 20),

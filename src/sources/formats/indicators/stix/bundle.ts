@@ -1,4 +1,4 @@
-import { readTlp, type Tlp } from '../../../../domain/index.js';
+import { markingIn, readTlp, type Tlp } from '../../../../domain/index.js';
 import type { SourceRecord } from '../../../../knowledge/index.js';
 import { readTags } from '../misp/tags.js';
 import { asWebAddress } from '../../json-values.js';
@@ -94,7 +94,11 @@ export class Bundle {
       ...textsOf(object.object_marking_refs),
       ...objectsIn(object.granular_markings).flatMap((marking) => textsOf(marking.marking_ref)),
     ];
-    return strictestTlp([...ids.map((id) => this.marking(id)), readTags(textsOf(object.labels)).tlp]);
+    return strictestTlp([
+      ...ids.map((id) => this.marking(id)),
+      readTags(textsOf(object.labels)).tlp,
+      markingIn(textOf(object.name)),
+    ]);
   }
 
   private marking(id: string): Tlp | undefined {
@@ -103,11 +107,7 @@ export class Bundle {
     if (standard ?? !marking) return standard;
     const [definition] = objectsIn(marking?.definition);
     const extensions = Object.values(objectsIn(marking?.extensions)[0] ?? {}).filter(isFields);
-    const inWords = textsOf([marking?.name, definition?.statement]).map(
-      (text) => /\bTLP[: _-]+[a-z]+(?:\+strict)?/i.exec(text)?.[0],
-    );
-    return strictestTlp(
-      textsOf([definition?.tlp, ...extensions.map(({ tlp_2_0 }) => tlp_2_0), ...inWords]).map(readTlp),
-    );
+    const levels = textsOf([definition?.tlp, ...extensions.map(({ tlp_2_0 }) => tlp_2_0)]).map(readTlp);
+    return strictestTlp([...levels, markingIn(...textsOf([marking?.name, definition?.statement]))]);
   }
 }

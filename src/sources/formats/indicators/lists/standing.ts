@@ -1,0 +1,25 @@
+import type { Standing } from '../../../../knowledge/index.js';
+
+const HARMLESS =
+  /^(?:benign|clean|legit(?:imate)?|harmless|safe|(?:known.?)?good|no[nt].?malicious|fp|false.?positive|(?:allow|white).?list(?:ed)?)$/i;
+const WITHDRAWN = /^(?:revoked|withdrawn|retracted|deleted|removed|delisted)$/i;
+/** A rule that lets the value through, or the party that was attacked. */
+const NO_THREAT = /^(?:allow(?:ed)?|permit(?:ted)?|ignored?|victim|informational)$/i;
+
+/** What a row's verdict, status or action makes of its value. Undefined where it lists a threat. */
+export function standingOfVerdicts(verdicts: readonly string[]): Standing | undefined {
+  if (verdicts.some((text) => WITHDRAWN.test(text))) return 'withdrawn';
+  if (verdicts.some((text) => HARMLESS.test(text))) return 'benign';
+  return verdicts.some((text) => NO_THREAT.test(text)) ? 'context' : undefined;
+}
+
+const CLEARS =
+  /^\W*(?:legit(?:imate)?|benign|known.good|(?:allow|white).?list(?:ed)?|false.positives?)\b|\b(?:do not|don't|never) block\b|\bnot malicious\b/i;
+/** "Legitimate site, compromised" lists a threat, and "False positives: contact us" heads a blocklist. */
+const DOES_NOT_CLEAR =
+  /compromis|hack|hijack|inject|infect|trojani|looking|imperson|spoof|report|contact|please|remov|appl(?:y|ied)|filter|exclud|@|:\/\//i;
+
+/** Whether a remark, or a comment above some values, says that they are not to be blocked. */
+export function saysHarmless(remark: string | undefined): boolean {
+  return remark !== undefined && CLEARS.test(remark) && !DOES_NOT_CLEAR.test(remark);
+}
