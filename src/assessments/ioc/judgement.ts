@@ -9,6 +9,8 @@ import {
   type ListingState,
   pathOf,
   stateOf,
+  type ListingStrength,
+  strengthOf,
   type Tie,
   TIES,
   weightOf,
@@ -23,9 +25,7 @@ export type Ground =
   | 'local_address'
   | 'known_benign'
   | 'stated_benign'
-  | 'high_confidence_listing'
-  | 'trusted_source'
-  | 'corroborated'
+  | ListingStrength
   | 'lone_community_listing'
   | 'few_blocklists'
   | 'listed_but_known_benign'
@@ -50,9 +50,6 @@ export interface Judgement {
   readonly tie?: Tie;
 }
 
-const HIGH_CONFIDENCE = 75;
-/** An aggregator's count of blocklists at which they back one another. */
-const CORROBORATING_LISTS = 5;
 /** Past this, an old listing of a host says nothing of who has it now. A file stays what it was. */
 const LIFETIMES_OF_SUSPICION = 3;
 
@@ -93,16 +90,6 @@ function having(state: ListingState, listings: readonly Listing[], evaluation: E
   return listings
     .filter((listing) => stateOf(listing, evaluation) === state)
     .sort((a, b) => weightOf(b, evaluation) - weightOf(a, evaluation));
-}
-
-/** Why some active listings are enough for `malicious`, if they are. */
-function strengthOf(active: readonly Listing[]): Ground | undefined {
-  if (active.some(({ confidence = 0 }) => confidence >= HIGH_CONFIDENCE)) return 'high_confidence_listing';
-  if (active.some(({ part }) => part.source.trust !== 'community')) return 'trusted_source';
-  const isBacked = new Set(active.map(({ part }) => part.source.name)).size > 1;
-  return isBacked || active.some(({ details }) => (details.lists ?? 0) >= CORROBORATING_LISTS)
-    ? 'corroborated'
-    : undefined;
 }
 
 /** Why no listing is enough for `malicious`. */

@@ -1,5 +1,6 @@
 import { type Evaluation, type Listing, stateOf } from './listing.js';
-import { isSharedByMany, type ReputationLists, reputationOf } from './reputation.js';
+import { isHostOfPopularSite, isSharedByMany, type ReputationLists, reputationOf } from './reputation.js';
+import { strengthOf } from './strength.js';
 
 /** What keeps one listing out, from the furthest from the feed to the nearest. */
 const LISTING_OBSTACLES = [
@@ -13,7 +14,13 @@ const LISTING_OBSTACLES = [
 ] as const;
 type ListingObstacle = (typeof LISTING_OBSTACLES)[number];
 
-export const FEED_EXCLUSIONS = [...LISTING_OBSTACLES, 'allowlisted', 'known_benign', 'shared_infrastructure'] as const;
+export const FEED_EXCLUSIONS = [
+  ...LISTING_OBSTACLES,
+  'allowlisted',
+  'known_benign',
+  'shared_infrastructure',
+  'unconfirmed_at_popular_site',
+] as const;
 export type FeedExclusion = (typeof FEED_EXCLUSIONS)[number];
 
 export type FeedEligibility =
@@ -57,6 +64,9 @@ export function feedEligibility(
   if (reputation.allowed) return { eligible: false, reason: 'allowlisted' };
   if (reputation.local || reputation.benign) return { eligible: false, reason: 'known_benign' };
   if (isSharedByMany(reputation)) return { eligible: false, reason: 'shared_infrastructure' };
+  // Posts name the mail servers and APIs that malware used along with its own hosts.
+  if (isHostOfPopularSite(reputation) && !strengthOf(listings.filter((listing) => !obstacleOf(listing, evaluation))))
+    return { eligible: false, reason: 'unconfirmed_at_popular_site' };
 
   const freshnessAt = freshest.freshAt;
   const freshnessBasis = lastSeen === freshnessAt ? 'last_seen' : 'last_feed_occurrence';

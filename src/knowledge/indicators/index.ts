@@ -20,6 +20,7 @@ export * from './listing.repository.js';
 export * from './members.service.js';
 export * from './records.js';
 export * from './reputation.js';
+export * from './strength.js';
 export * from './warning-classes.js';
 export * from './warning-list.js';
 export * from './warning-lists.js';

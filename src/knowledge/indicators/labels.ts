@@ -80,6 +80,9 @@ export class LabelLinker {
     const entity =
       written.map((key) => this.graph.entityOfKey(key)).find(Boolean) ??
       names.map((name) => this.entityNamed(kind, name)).find(Boolean);
+    // "Pegasus" alone doesn't say whether it is Pegasus for Android or for iOS.
+    if (entity && names.length === 1 && entity.name.toLowerCase().startsWith(`${names[0]?.toLowerCase()} for `))
+      return { type: entity.type, stated: entity.name.slice(0, names[0]?.length), entity: undefined };
     if (entity) {
       const stated = names[0] ?? entity.name;
       return {

@@ -9,7 +9,7 @@ import type { Knowledge } from '../snapshot/knowledge.js';
 import type { Allowlist, AllowlistEntry } from './allowlist.js';
 import { ALLOWLIST } from './allowlist.repository.js';
 import type { Indicator } from './listing.js';
-import { MAIL_PROVIDERS, TENANT_DOMAINS, type WarningClass } from './warning-classes.js';
+import { MAIL_PROVIDERS, SHARED_ENDPOINT, TENANT_DOMAINS, type WarningClass } from './warning-classes.js';
 import { WARNING_LISTS, type WarningHit, type WarningLists } from './warning-lists.js';
 
 /** A warning list's hit, with the class that it has for this value: a parent's good name is only context for a tenant. */
@@ -77,6 +77,11 @@ export function isSharedByMany({ shared }: Reputation): boolean {
   return shared === 'front' || shared === 'service' || shared === 'provider';
 }
 
+/** A subdomain of a much-visited site that isn't known to give out names, so most likely the site's own. */
+export function isHostOfPopularSite({ shared, warnings }: Reputation): boolean {
+  return shared === undefined && warnings.some(({ list, parent }) => list.kind === 'popular' && parent !== undefined);
+}
+
 /** Nothing listed at it or under it reflects on it, nor the reverse. */
 export function isAboveSuspicion(reputation: Reputation): boolean {
   return !!reputation.allowed || reputation.local || !!reputation.benign || isSharedByMany(reputation);
@@ -90,7 +95,7 @@ function ofDomain(name: string, hits: readonly WarningHit[]): Pick<Reputation, '
   const own = sharing.filter((hit) => isAboutSite(hit) || isServiceHost(site, hit));
 
   const provider = registered === undefined || own.some(({ list }) => list.kind === 'tenants');
-  const service = own.length > 0 || TENANT_DOMAINS.has(site) || MAIL_PROVIDERS.has(site);
+  const service = own.length > 0 || TENANT_DOMAINS.has(site) || MAIL_PROVIDERS.has(site) || SHARED_ENDPOINT.test(site);
   const tenant =
     !service &&
     (sharing.length > 0 ||
@@ -107,9 +112,10 @@ function ofDomain(name: string, hits: readonly WarningHit[]): Pick<Reputation, '
   return { benign: benignBy(warnings), shared, warnings };
 }
 
-/** `api.` or `cdn.` at a service that gives out paths rather than subdomains. */
+/** `cdn.` and the like at a service that gives out paths. One that gives out subdomains still keeps `api.`. */
 function isServiceHost(name: string, { list, entry, parent = name }: WarningHit): boolean {
-  return list.kind === 'service' && !entry.startsWith('.') && SERVICE_LABEL.test(name.slice(0, -parent.length - 1));
+  const label = name.slice(0, -parent.length - 1);
+  return list.kind === 'service' && (entry.startsWith('.') ? label === 'api' : SERVICE_LABEL.test(label));
 }
 
 function benignBy(warnings: readonly Warning[]): Reputation['benign'] {

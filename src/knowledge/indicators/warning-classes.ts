@@ -136,6 +136,24 @@ export const TENANT_DOMAINS: ReadonlySet<string> = new Set(
    visualstudio.com windows.net`.split(/\s+/),
 );
 
+const REGION = String.raw`[a-z]{2}(?:-[a-z]+)+-\d+`;
+
+/** Hosts that serve all of a cloud's customers, though they stand among the customers' own names. */
+export const SHARED_ENDPOINT = new RegExp(
+  `^(?:${[
+    String.raw`[^.]+(?:\.dualstack)?(?:\.${REGION})?\.amazonaws`,
+    String.raw`[^.]+\.(?:googleapis|githubusercontent)`,
+    String.raw`(?:f\d+|s3\.${REGION})\.backblazeb2`,
+    String.raw`[^.]+\.${REGION}\.oraclecloud`,
+    String.raw`s3(?:\.${REGION})?\.wasabisys`,
+    String.raw`${REGION}\.linodeobjects`,
+    String.raw`[a-z]{3}\d\.digitaloceanspaces`,
+    String.raw`oss-[^.]+\.aliyuncs`,
+    String.raw`(?:lh\d|drive)\.googleusercontent`,
+    String.raw`img\d\.wsimg`,
+  ].join('|')})\\.com$`,
+);
+
 /** Anyone can have a mailbox at these, so a listing of the domain says nothing of a sender. */
 export const MAIL_PROVIDERS: ReadonlySet<string> = new Set(
   `126.com 163.com aol.com bk.ru daum.net fastmail.com gmail.com gmx.com gmx.de gmx.net googlemail.com hotmail.co.uk
