@@ -3,6 +3,7 @@ import {
   compareText,
   compareVersions,
   type Decision,
+  decisionFor,
   rankOfReason,
 } from '../../domain/index.js';
 import type { CveExposure, CveFacts, ProductExposures, VulnerabilityIndex } from '../../knowledge/index.js';
@@ -17,12 +18,10 @@ export interface ProductFinding extends Decision {
 }
 
 export function findingOf(exposures: readonly CveExposure[], whenNone: ApplicabilityReason): ProductFinding {
-  const withStatus = (status: Decision['status']): CveExposure[] =>
-    exposures.filter((exposure) => exposure.status === status).sort(byPressure);
-  const [affected, unknown] = [withStatus('affected'), withStatus('unknown')];
-  const named = unknown.filter(({ match }) => match === 'product');
-  const open =
-    affected.length > 0 ? affected : named.length > 0 ? named : unknown.filter(({ match }) => match === 'vendor');
+  const those = (status: Decision['status'], match: Decision['match']): CveExposure[] =>
+    exposures.filter((exposure) => exposure.status === status && exposure.match === match).sort(byPressure);
+  const [affected, named] = [those('affected', 'product'), those('unknown', 'product')];
+  const open = affected.length > 0 ? affected : named.length > 0 ? named : those('unknown', 'vendor');
   const cves = open.map(({ cve }) => cve);
   const lists = {
     cves,
@@ -32,10 +31,14 @@ export function findingOf(exposures: readonly CveExposure[], whenNone: Applicabi
 
   const [worst] = affected;
   if (worst) return { ...worst, ...lists, fixedIn: latestFix(affected) };
-  const deciding = open.length > 0 ? open : unknown.length > 0 ? unknown : exposures;
-  const [telling] = deciding.toSorted((a, b) => rankOfReason(a.reason) - rankOfReason(b.reason));
+  const unknown = open.length > 0 ? open : those('unknown', 'none');
+  const deciding = unknown.length > 0 ? unknown : exposures;
+  const telling = deciding.reduce(
+    (best, next) => (best && rankOfReason(best.reason) <= rankOfReason(next.reason) ? best : next),
+    deciding[0],
+  );
   if (telling) return { ...telling, ...lists, condition: deciding.find(({ condition }) => condition)?.condition };
-  return { status: whenNone === 'not_listed' ? 'unaffected' : 'unknown', reason: whenNone, match: 'none', ...lists };
+  return { ...decisionFor(whenNone, 'none'), ...lists };
 }
 
 /** One product against the whole catalogue, or the part of it that `isInScope` admits. */
@@ -44,14 +47,23 @@ export function catalogueFindingOf(
   index: VulnerabilityIndex,
   isInScope: (cve: CveFacts) => boolean,
 ): ProductFinding {
-  // An entry for another product of the vendor is about that one; an entry for a component or "multiple products" may be about any.
   const isAboutAnother = ({ reason, cve }: CveExposure): boolean =>
-    reason === 'vendor_listed' &&
-    installation.name.isRecognised &&
-    (cve.listings.some(({ by }) => by !== 'kev') ||
-      index.read({ vendor: cve.vendor, product: cve.product }).name.isInDictionary);
+    reason === 'vendor_listed' && installation.name.isRecognised && namesWholeProducts(cve, index);
   const bearing = exposures.filter((exposure) => isInScope(exposure.cve) && !isAboutAnother(exposure));
   return findingOf(bearing, installation.name.isRecognised ? 'not_listed' : 'unrecognised_product');
+}
+
+const NAMING = new WeakMap<CveFacts, boolean>();
+
+/** An entry for a component or for "multiple products" may be about any product of its vendor. */
+function namesWholeProducts(cve: CveFacts, index: VulnerabilityIndex): boolean {
+  let isWhole = NAMING.get(cve);
+  if (isWhole === undefined) {
+    const { vendor, product, listings } = cve;
+    isWhole = listings.some(({ by }) => by !== 'kev') || index.read({ vendor, product }).name.isInDictionary;
+    NAMING.set(cve, isWhole);
+  }
+  return isWhole;
 }
 
 function byPressure({ cve: a }: CveExposure, { cve: b }: CveExposure): number {

@@ -23,15 +23,23 @@ const NO_BUNDLED_COPY = 'it bundles no copy of an affected product';
 const NEEDS_VERSION: readonly Reason[] = ['no_version', 'imprecise_version'];
 
 export function decide(match: NameMatch, installation: Installation): Decision {
-  const { reason, range, fixedIn, condition, by }: Statement = match.reason
-    ? { reason: match.reason, condition: match.reason === 'not_listed' ? NO_BUNDLED_COPY : undefined }
-    : reconcile(
-        match.bySource.map((candidates) => ({
-          ...opinionOf(candidates, installation, match),
-          by: candidates[0]?.product.listing.by,
-        })),
-      );
+  if (match.reason) return decisionFor(match.reason, match.match);
+  const statements = match.bySource.map((candidates): Statement => {
+    const { reason, range, fixedIn, condition, isBlanket } = opinionOf(candidates, installation, match);
+    return { reason, range, fixedIn, condition, isBlanket, by: candidates[0]?.product.listing.by };
+  });
+  const { reason, range, fixedIn, condition, by } = reconcile(statements);
   return { status: statusOf({ reason }), reason, match: match.match, range, fixedIn, condition, by };
+}
+
+/** A decision that rests on no range. */
+export function decisionFor(reason: Reason, match: ProductMatch): Decision {
+  return {
+    status: statusOf({ reason }),
+    reason,
+    match,
+    condition: reason === 'not_listed' ? NO_BUNDLED_COPY : undefined,
+  };
 }
 
 /** The CNA's statement comes first, then NVD's. */

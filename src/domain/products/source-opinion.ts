@@ -32,16 +32,17 @@ export class Installation {
     if (!version) return undefined;
     // Against a listing of releases, "10 22H2 19045" is a release and a build.
     const text = mayBeRelease && name.release.length > 0 ? /(?:^|\s)(\d{5})$/.exec(version)?.[1] : version;
-    const spelt = respellVersion(key, text ?? '');
-    if (!this.versions.has(spelt)) this.versions.set(spelt, readVersion(spelt));
-    return this.versions.get(spelt);
+    if (text === undefined) return undefined;
+    const memo = text === version ? key : `${key} build`;
+    if (!this.versions.has(memo)) this.versions.set(memo, readVersion(respellVersion(key, text)));
+    return this.versions.get(memo);
   }
 }
 
 /** What one source's matching listings say of an installation. */
 export function opinionOf(candidates: readonly Candidate[], installation: Installation, match: NameMatch): Opinion {
   const builds = candidates.filter(({ product }) => product.listing.kind === 'build');
-  const listed = candidates.filter((candidate) => !builds.includes(candidate));
+  const listed = builds.length > 0 ? candidates.filter((candidate) => !builds.includes(candidate)) : candidates;
   if (installation.product.isDistributionBuild) return opinionOfBuild(builds, installation.product.version);
   if (listed.length === 0) return { reason: 'no_range' };
 
@@ -112,6 +113,8 @@ function mostAlike(candidates: readonly Candidate[], { release }: Installation):
 
 function opinionOfEditions(all: readonly Candidate[], installation: Installation): Opinion {
   const { editions, written } = installation.name;
+  if (editions.length === 0 && !written.target && all.every(({ product }) => product.name.editions.length === 0))
+    return jointOpinion(all, installation);
   const targeted = all.filter(({ product }) => written.target && product.listing.target === written.target);
   const candidates = targeted.length > 0 ? [...targeted, ...all.filter(({ product }) => !product.listing.target)] : all;
   const isLine = (edition: string): boolean => RELEASE_LINES.has(edition);
@@ -145,7 +148,8 @@ function opinionOfEditions(all: readonly Candidate[], installation: Installation
 
 /** Listings that may each be meant decide only together, though those of the version's own branch come first. */
 function jointOpinion(candidates: readonly Candidate[], installation: Installation): Opinion {
-  const closeness = candidates.length > 1 ? candidates.map((candidate) => closenessOf(candidate, installation)) : [0];
+  if (candidates.length === 1) return opinionOfListing(candidates[0] as Candidate, installation);
+  const closeness = candidates.map((candidate) => closenessOf(candidate, installation));
   const nearest = Math.max(...closeness);
   const opinions = candidates
     .filter((_, at) => closeness[at] === nearest)
@@ -184,7 +188,8 @@ function opinionOfListing(candidate: Candidate, installation: Installation): Opi
   const { blanket } = ranges;
   if (blanket) return blanket;
   // ".NET Framework 4.8" names the listed release again, and no build of it.
-  if (written && listing.product.split(/[ /]/).slice(1).includes(written)) return { reason: 'no_version' };
+  if (written && listing.product.includes(written) && listing.product.split(/[ /]/).includes(written))
+    return { reason: 'no_version' };
   const version = installation.versionFor(candidate);
   if (version) {
     const opinion = ranges.judge(version, isExact, scheme);

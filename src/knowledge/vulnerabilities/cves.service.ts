@@ -11,7 +11,7 @@ import { vulnerabilityIndexOf } from './vulnerability-index.view.js';
 
 const NAMES_A_QUERY = 500;
 /** Counted in ranges, of which one record may have thousands. */
-const RANGES_KEPT = 60_000;
+const RANGES_KEPT = 25_000;
 
 interface Reader {
   readonly loader: DataLoader<string, CveRows>;

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Listing } from '../ranges/listing.js';
 import {
   isGeneric,
@@ -25,7 +26,17 @@ export interface ListedName {
 const ABBREVIATION = /^[A-Za-z]?[A-Z][A-Z\d]{1,6}$/;
 const MAX_NAMES = 12;
 
+/** Thousands of records list the same few products, and share one reading of each. */
+const READ_LATELY = new LRUCache<string, ListedName>({ max: 4000 });
+
 export function readListedName(listing: Listing): ListedName {
+  const key = JSON.stringify([listing.by === 'nvd', listing.vendor, listing.product, listing.edition, listing.aliases]);
+  let name = READ_LATELY.get(key);
+  if (!name) READ_LATELY.set(key, (name = readAnew(listing)));
+  return name;
+}
+
+function readAnew(listing: Listing): ListedName {
   const vendor = (listing.vendor && vendorKey(listing.vendor)) || undefined;
   const product = listing.product.slice(0, 300);
   const readings = new Map<string, Reading>();

@@ -5,6 +5,8 @@ import { describeSpan, type Listing, type Span } from './listing.js';
 
 interface Range {
   readonly span: Span;
+  /** As replies show it. */
+  readonly text: string;
   readonly low?: Version;
   readonly high?: Version;
 }
@@ -35,7 +37,7 @@ export class VersionRanges {
         if (span.status !== 'unaffected' || listing.otherwise === 'affected') this.unreadable ??= span;
         continue;
       }
-      this.ranges.push({ span, low, high });
+      this.ranges.push({ span, text: describeSpan(span), low, high });
       for (const bound of new Set([low, high])) if (bound) this.bounds.push(bound);
     }
   }
@@ -63,9 +65,7 @@ export class VersionRanges {
     const opinion = this.judgeRelease(version, places, scheme);
     if (isExact && !version.wildcard) return opinion;
     const finer = this.ranges.find((range) => this.splitsBranch(version, range, opinion));
-    return finer
-      ? { reason: 'imprecise_version', range: describeSpan(finer.span), fixedIn: finer.span.before }
-      : opinion;
+    return finer ? { reason: 'imprecise_version', range: finer.text, fixedIn: finer.span.before } : opinion;
   }
 
   private judgeRelease(version: Version, places: readonly Place[], scheme?: VersionScheme): Opinion {
@@ -76,7 +76,7 @@ export class VersionRanges {
     if (clearing) {
       const isFix = clearing.low && !clearing.low.wildcard && compare(version, clearing.low, scheme) === 'same';
       const fixedIn = clearing.span.from ?? clearing.span.is;
-      return { reason: isFix ? 'fixed_version' : 'stated_unaffected', range: describeSpan(clearing.span), fixedIn };
+      return { reason: isFix ? 'fixed_version' : 'stated_unaffected', range: clearing.text, fixedIn };
     }
 
     const passed = [
@@ -89,8 +89,8 @@ export class VersionRanges {
       const isOwnFix = nearest && holding.every((range) => isBranchFix(version, nearest, range));
       if (!isOwnFix) return this.affectedBy(version, held);
       // NVD's ranges overlap only where it has run editions together.
-      if (this.listing.by === 'nvd') return { reason: 'other_edition', range: describeSpan(held.span) };
-      if (!isOnBranch(version, nearest.high)) return { reason: 'version_not_assessed', range: describeSpan(held.span) };
+      if (this.listing.by === 'nvd') return { reason: 'other_edition', range: held.text };
+      if (!isOnBranch(version, nearest.high)) return { reason: 'version_not_assessed', range: held.text };
       return pastOpinion(version, nearest, scheme);
     }
 
@@ -101,7 +101,7 @@ export class VersionRanges {
       at('edge', 'affected').find(({ high }) => !(high && nearest?.high && refines(nearest.high, high))) ??
       at('below', 'affected').find(({ low }) => low && isPreRelease(version) && refines(version, low));
     if (doubtful && !(this.listing.otherwise === 'affected' && doubtful.span.is && !past))
-      return { reason: 'version_not_assessed', range: describeSpan(doubtful.span) };
+      return { reason: 'version_not_assessed', range: doubtful.text };
 
     const ahead = this.ranges.filter((_, index) => places[index] === 'below');
     const incomparable = this.ranges.filter((_, index) => places[index] === 'incomparable');
@@ -111,8 +111,7 @@ export class VersionRanges {
     const isOnOwnBranch = nearest && isOnBranch(version, nearest.high) && !incomparable.some(isNearer);
     if (past && isOnOwnBranch && !(this.listing.otherwise === 'affected' && ahead.some(isNearer))) return past;
     if (this.unreadable) return this.unreadableOpinion();
-    if (incomparable[0] && !isOnOwnBranch)
-      return { reason: 'incomparable_version', range: describeSpan(incomparable[0].span) };
+    if (incomparable[0] && !isOnOwnBranch) return { reason: 'incomparable_version', range: incomparable[0].text };
     if (past && ahead.length === 0) return past;
     return this.byDefault(version, ahead, nearest);
   }
@@ -146,16 +145,16 @@ export class VersionRanges {
     const branch = version.release.slice(0, 2).join('.');
     return {
       reason: 'outside_ranges',
-      range: (passed ?? lowest) && describeSpan((passed ?? (lowest as Range)).span),
+      range: (passed ?? lowest)?.text,
       condition: isOlderBranch
         ? `branch ${branch}, older than any that the source lists, was assessed and is not merely retired`
         : undefined,
     };
   }
 
-  private affectedBy(version: Version, { span, low, high }: Range): Opinion {
+  private affectedBy(version: Version, { span, text, low, high }: Range): Opinion {
     const fixedIn = span.before ?? this.nextFix(version);
-    return { reason: 'in_affected_range', range: describeSpan(span), fixedIn, isBlanket: !low && !high };
+    return { reason: 'in_affected_range', range: text, fixedIn, isBlanket: !low && !high };
   }
 
   private nextFix(version: Version): string | undefined {
@@ -242,7 +241,7 @@ function isFixed({ span }: Range): boolean {
 }
 
 function pastOpinion(version: Version, passed: Range, scheme?: VersionScheme): Opinion {
-  const range = describeSpan(passed.span);
+  const range = passed.text;
   if (!isFixed(passed) || !passed.high) return { reason: 'outside_ranges', range };
   const isFix = compare(version, passed.high, scheme) === 'same';
   return { reason: isFix ? 'fixed_version' : 'past_fix', range, fixedIn: passed.span.before ?? passed.span.is };
