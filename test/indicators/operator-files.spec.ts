@@ -106,6 +106,9 @@ it.each(REPORTS.map(([name, , isServed]) => [name, isServed] as const))(
 describe('the feed', () => {
   const CASES: [value: string, confidence: number, outcome: string | true][] = [
     ['smtp.popular.example', 50, 'unconfirmed_at_popular_site'],
+    ['app.ranked.example', 50, 'unconfirmed_at_popular_site'],
+    ['made-up-kit.co.uk', 50, true],
+    ['made-up-kit.b-cdn.net', 50, true],
     ['kit.popular.example', 100, true],
     ['kit.tunnels.example', 50, true],
     ['api.tunnels.example', 100, 'shared_infrastructure'],
@@ -119,6 +122,7 @@ describe('the feed', () => {
       {
         'fox.json': threatFox({ ...CASES.map(([ioc_value, confidence_level]) => ({ ioc_value, confidence_level })) }),
         'tranco10k/list.json': warningList('Popular', 'hostname', ['popular.example', 'tunnels.example']),
+        'cloudflare-top10k/list.json': warningList('Ranked', 'string', ['ranked.example', 'co.uk', 'b-cdn.net']),
         'lots-project/list.json': warningList('Trusted sites', 'hostname', ['.tunnels.example']),
       },
       { settings: { inFeed: true } },

@@ -79,7 +79,11 @@ export function isSharedByMany({ shared }: Reputation): boolean {
 
 /** A subdomain of a much-visited site that isn't known to give out names, so most likely the site's own. */
 export function isHostOfPopularSite({ shared, warnings }: Reputation): boolean {
-  return shared === undefined && warnings.some(({ list, parent }) => list.kind === 'popular' && parent !== undefined);
+  // Rankings hold public suffixes too, and co.uk is no site.
+  return (
+    shared === undefined &&
+    warnings.some(({ list, parent }) => list.kind === 'popular' && !!parent && !!registeredDomain(parent))
+  );
 }
 
 /** Nothing listed at it or under it reflects on it, nor the reverse. */

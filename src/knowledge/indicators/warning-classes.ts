@@ -127,13 +127,15 @@ export function warningKindOf(name: string): WarningKind {
   return KNOWN.find((list) => list.name === name)?.kind ?? (name.endsWith('-scanning') ? 'scanner' : 'other');
 }
 
-/** Domains on the lists of well-known services whose subdomains can be customers'. */
+/** Domains on the lists of well-known services and much-visited sites whose subdomains can be customers'. */
 export const TENANT_DOMAINS: ReadonlySet<string> = new Set(
-  `akadns.net akamai.net akamaiedge.net azure-api.net azure-apim.net azure-devices.net azure-mobile.net azure.com
-   azure.net azureedge.net azurehdinsight.net azurewebsites.net blogspot.com cloudapp.net codeplex.com edgecastcdn.net
-   googleusercontent.com homeserver.com hwcdn.net microsoftcrmportals.com msappproxy.net msecnd.net onmicrosoft.com
-   phicdn.net remotewebaccess.com sharepoint.com storage.googleapis.com translate.goog trafficmanager.net
-   visualstudio.com windows.net`.split(/\s+/),
+  `akadns.net akamai.net akamaiedge.net aliyuncs.com anondns.net awstrack.me azure-api.net azure-apim.net
+   azure-devices.net azure-mobile.net azure.com azure.net azureedge.net azurehdinsight.net azurewebsites.net
+   b-cdn.net blogspot.com cloudapp.net codeplex.com contaboserver.net edgecastcdn.net firebaseio.com formstack.com
+   googleusercontent.com homeserver.com host.secureserver.net hostingersite.com hwcdn.net microsoftcrmportals.com
+   msappproxy.net msecnd.net mypinata.cloud myqcloud.com nip.io onmicrosoft.com phicdn.net r2.cloudflarestorage.com
+   remotewebaccess.com screenconnect.com sharepoint.com sslip.io storage.googleapis.com teachable.com
+   trafficmanager.net translate.goog visualstudio.com volces.com vps.ovh.net windows.net ydns.eu`.split(/\s+/),
 );
 
 const REGION = String.raw`[a-z]{2}(?:-[a-z]+)+-\d+`;

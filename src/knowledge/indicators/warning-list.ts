@@ -47,7 +47,7 @@ export class WarningList {
     this.kind = warningKindOf(part.name);
     this.class = WARNING_KINDS[this.kind];
     this.details = part.details as WarningListDetails;
-    this.coversSubdomains = this.details.match !== 'string' || this.kind === 'service' || this.kind === 'tenants';
+    this.coversSubdomains = this.details.match !== 'string' || ['service', 'tenants', 'popular'].includes(this.kind);
   }
 
   add(entry: string): void {
