@@ -142,3 +142,10 @@ it("doesn't take a family's name for its version on one platform", async () => {
   });
   expect((await assess(service, 'spy.example')).metadata.attributions).toEqual(['Windhorse']);
 });
+
+it('keeps a row that contradicts an earlier one', async () => {
+  await importFiles(service, {
+    'log.csv': 'indicator,verdict\ntwice.example,malicious\ntwice.example,false positive\n',
+  });
+  expect((await assess(service, 'twice.example')).signals.disposition).toBe('suspicious');
+});

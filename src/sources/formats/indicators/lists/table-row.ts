@@ -73,7 +73,12 @@ export function tableRowRecords(
     // Beside a URL, its host and address describe it. They may serve many others.
     const describesUrl = hasUrl && (value.type === 'domain' || value.type === 'ip');
     const own = { ...statement, details: detailsOf({ ...facts, same_file: otherHashes(value, values) }) };
-    const key = [value.id, value.port, statement.seenAt ?? statement.listedAt, describesUrl ? 'host' : undefined]
+    const key = [
+      value.id,
+      value.port,
+      statement.seenAt ?? statement.listedAt,
+      describesUrl ? 'host' : statement.standing,
+    ]
       .filter(Boolean)
       .join(' ');
     return listingRecord(value, describesUrl ? { ...own, standing: 'context' } : own, key);
