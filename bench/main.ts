@@ -9,7 +9,7 @@ import { run, ServerProcess } from './processes.js';
 import type { LoadScenario, Scenario } from './scenario.js';
 
 const MEMORY_TARGET_MB = 600;
-const WARM_UP_SECONDS = 2;
+const WARM_UP_SECONDS = 3;
 const HEADINGS = ['per second', 'of floor', 'target', 'p50 ms', 'p99 ms', 'CPU µs', 'RSS MB', 'not 200'];
 
 function printRow(name: string, cells: (string | number)[], met?: boolean): void {
@@ -48,7 +48,7 @@ async function measureFloor(bench: Bench): Promise<void> {
 
 /** The requests still under way when a load ends are charged a moment later. */
 async function settledDebits(bench: Bench): Promise<number> {
-  for (let last = -1; ; await sleep(300)) {
+  for (let last = -1; ; await sleep(500)) {
     const debits = await bench.debits();
     if (debits === last) return debits;
     last = debits;

@@ -4,9 +4,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { FeedPage } from '../../src/ioc-feed/index.js';
 import { Bench } from '../bench.js';
 import type { Measurement, Scenario } from '../scenario.js';
+import { LONGEST_STALL_MS, watch } from '../watch.js';
 
 const FLOOR_MULTIPLE = 10;
-const LONGEST_STALL_MS = 250;
 const PUBLICATIONS = '/v2/admin/feed/publications';
 /** The first round warms the server up. */
 const ROUNDS = 3;
@@ -59,25 +59,11 @@ async function succeed(bench: Bench, args: string[]): Promise<void> {
   if (status !== 0 && status !== 2) throw new Error(`tis ${args[0]} failed: ${stderr}`);
 }
 
-/** The server publishes while a client keeps asking it for something that needs the database. */
 async function watchPublication(bench: Bench): Promise<{ seconds: number; written: number; longestMs: number }> {
-  const probe = { path: '/v2/ioc-assessments', body: { query: '198.51.100.7' } };
   // The server first loads what was just imported.
   await sleep(3000);
-  await bench.json(probe);
-  const startedAt = performance.now();
-  let seconds = 0;
-  let longestMs = 0;
-  const publishing = bench.admin(PUBLICATIONS, {}).finally(() => (seconds = (performance.now() - startedAt) / 1000));
-  const probing = async (): Promise<void> => {
-    for (; seconds === 0; await sleep(20)) {
-      const askedAt = performance.now();
-      await bench.json(probe);
-      longestMs = Math.max(longestMs, performance.now() - askedAt);
-    }
-  };
-  const [{ added, changed, removed }] = await Promise.all([publishing, probing()]);
-  return { seconds, longestMs, written: +added + +changed + +removed };
+  const { result, seconds, longestMs } = await watch(bench, () => bench.admin(PUBLICATIONS, {}));
+  return { seconds, longestMs, written: +result.added + +result.changed + +result.removed };
 }
 
 /** A service of its own publishes corpus/current, and then corpus/large on top of it. */
