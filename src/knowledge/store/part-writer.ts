@@ -36,7 +36,7 @@ export class PartWriter {
   private constructor(
     readonly partId: number,
     private readonly buffer: RowBuffer,
-    readonly openedIn = buffer.version,
+    public openedIn = buffer.version,
   ) {}
 
   static async open(

@@ -75,14 +75,15 @@ export class WriteSession {
     return changes.withdrawn;
   }
 
-  /** What the writer then writes is to be either saved or undone. */
-  async openPart(source: string, name: string): Promise<PartWriter> {
+  /** What the writer then writes is to be either saved or undone. A saved writer can be opened again to go on. */
+  async openPart(source: string, name: string, saved?: PartWriter): Promise<PartWriter> {
     const stored = this.part(source, name);
     if (stored && this.changedParts.has(stored.id)) {
       // A version of its own lets this write be undone without the one before it.
       await this.buffer.drain();
       this.buffer.version++;
     }
+    if (saved) return Object.assign(saved, { openedIn: this.buffer.version });
     return PartWriter.open(
       stored?.id ?? ++this.lastPartId,
       Object.keys(stored?.counts ?? {}),

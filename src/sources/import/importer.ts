@@ -34,7 +34,7 @@ class ImportRun {
   private readonly parts: PartImporter;
   private readonly partNames = new Set<string>();
   private path = '';
-  private everyFileWasReadable = true;
+  private readonly failedPaths: string[] = [];
 
   constructor(
     private readonly session: WriteSession,
@@ -57,10 +57,10 @@ class ImportRun {
         await this.readFile(found.file, found.siblings);
       } catch (error) {
         this.builder.skipFile(this.path, causeOf(error));
-        this.everyFileWasReadable = false;
+        this.failedPaths.push(this.path);
       }
     }
-    await this.parts.finish(this.everyFileWasReadable);
+    await this.parts.finish(this.failedPaths);
     await this.options.end?.(this.session, this.partNames, this.builder.report.skipped_files.length === 0);
     const realDataArrived = this.builder.report.sources.some(({ name, added }) => name !== STARTER_SOURCE && added > 0);
     if (realDataArrived) await this.session.removeSource(STARTER_SOURCE);

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { latestOf, tlpLevel } from '../../domain/index.js';
 import {
   noChanges,
@@ -8,6 +9,7 @@ import {
   type WriteSession,
 } from '../../knowledge/index.js';
 import { UnreadableInput } from '../files/input-file.js';
+import { withoutGz } from '../files/raw-file.js';
 import type { ParsedPart, ParsedRow } from '../formats/format.js';
 import { type ReportBuilder, SkipTally } from './import-report.js';
 
@@ -21,6 +23,7 @@ interface OpenPart {
   readonly writer: PartWriter;
   readonly description: PartDescription;
   readonly isMember: boolean;
+  readonly fileNames: Set<string>;
 }
 
 /** Lands each parsed part whole, or not at all. */
@@ -48,48 +51,59 @@ export class PartImporter {
     }
 
     const skips = new SkipTally();
-    const keepNewer = part.mode === 'window';
     const description = this.describe(part, origin, stored);
-    if (isWhole(part.rows) && part.mode !== 'snapshot') {
-      // Nothing is left to undo past this check, so thousands of small files can share one writer.
+    if (part.mode === 'snapshot') this.close(id);
+    const earlier = this.open.get(id);
+    const fileNames = (earlier?.fileNames ?? new Set<string>()).add(fileNameOf(path));
+    let writer: PartWriter;
+    if (isWhole(part.rows)) {
+      // Nothing is left to undo past this check, so thousands of small files can share one version.
       const records = this.admit(part.rows, source, skips);
       refuseIfMostlyMalformed(countOf(records), skips);
-      const writer = this.open.get(id)?.writer ?? (await this.session.openPart(source.name, part.name));
-      this.open.set(id, { writer, description, isMember: part.mode === 'member' });
+      writer = earlier?.writer ?? (await this.session.openPart(source.name, part.name));
       writer.beginFile();
-      await writer.write(records, keepNewer, changes);
+      await writer.write(records, part.mode === 'window', changes);
     } else {
       this.close(id);
-      const writer = await this.session.openPart(source.name, part.name);
+      writer = await this.session.openPart(source.name, part.name, earlier?.writer);
       try {
         writer.beginFile();
         let admitted = 0;
-        for await (const batch of isWhole(part.rows) ? [part.rows] : part.rows) {
+        for await (const batch of part.rows) {
           const records = this.admit(batch, source, skips);
           admitted += countOf(records);
-          await writer.write(records, keepNewer, changes);
+          await writer.write(records, part.mode === 'window', changes);
         }
         refuseIfMostlyMalformed(admitted, skips);
       } catch (error) {
         await this.session.undoPart(writer);
         throw error;
       }
-      if (part.mode === 'snapshot') {
-        await writer.withdrawAbsent(changes);
-        const earlier = this.snapshotPaths.get(id);
-        if (earlier !== undefined)
-          this.report.warn(`${path}: replaces ${earlier}, since both are "${part.name}" of ${source.name}`);
-        this.snapshotPaths.set(id, path);
-      }
-      this.session.savePart(writer, description);
+    }
+
+    this.open.set(id, { writer, description, isMember: part.mode === 'member', fileNames });
+    if (part.mode === 'snapshot') {
+      await writer.withdrawAbsent(changes);
+      this.close(id);
+      const replaced = this.snapshotPaths.get(id);
+      if (replaced !== undefined)
+        this.report.warn(`${path}: replaces ${replaced}, since both are "${part.name}" of ${source.name}`);
+      this.snapshotPaths.set(id, path);
     }
     this.report.count(source.name, changes, path, skips);
   }
 
   /** Ends the import. Members withdraw what they lack only if no file that may have been one of them failed. */
-  async finish(everyFileWasReadable: boolean): Promise<void> {
-    for (const [id, { writer, description, isMember }] of this.open) {
-      if (isMember && everyFileWasReadable) {
+  async finish(failedPaths: readonly string[]): Promise<void> {
+    const failedNames = new Set(failedPaths.map(fileNameOf));
+    for (const [id, { writer, description, isMember, fileNames }] of this.open) {
+      const [soleName = ''] = fileNames;
+      const mayLackAFile = fileNames.size > 1 ? failedNames.size > 0 : failedNames.has(soleName);
+      if (isMember && mayLackAFile) {
+        this.report.warn(
+          `Nothing is withdrawn from "${description.name}" of ${description.source}, since a file that may belong to it was skipped`,
+        );
+      } else if (isMember) {
         const changes = noChanges();
         await writer.withdrawAbsent(changes);
         this.report.count(description.source, changes);
@@ -134,6 +148,10 @@ export class PartImporter {
     this.onRows();
     return records;
   }
+}
+
+function fileNameOf(path: string): string {
+  return withoutGz(basename(path));
 }
 
 function isWhole(rows: ParsedPart['rows']): rows is readonly ParsedRow[] {

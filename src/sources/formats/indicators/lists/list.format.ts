@@ -56,8 +56,8 @@ export const listFormat: Format = {
         yield [{ ...(await documentReport(file, context)), tlp: markingIn(file.name, file.head) }];
     }
     const part = { source, name, datedAt, undated: true };
-    if (!file.isSmall) return [{ ...part, mode: 'snapshot', rows: rows() }];
     // Publishers keep an iocs.csv in each of many folders. As members of one part, none replaces another.
+    if (!file.isSmall) return [{ ...part, mode: 'member', rows: rows() }];
     const whole: ParsedRow[] = [];
     for await (const batch of rows()) whole.push(...batch);
     return [{ ...part, mode: 'member', rows: whole }];
