@@ -25,19 +25,18 @@ export async function importFiles(paths: readonly string[], flags: ImportFlags):
     clearOnComplete: true,
     linewrap: null,
   });
-  const report = await withPlatform(async ({ database, clock }) => {
+  return withPlatform(async ({ database, clock }) => {
     progress.start(Infinity, 0, { files: 0, path: '' });
-    try {
-      return await new Importer(new KnowledgeWriter(database), clock).import(paths, {
+    const report = await new Importer(new KnowledgeWriter(database), clock)
+      .import(paths, {
         ...options,
         onProgress: ({ rows, files, path }) => progress.update(rows, { files, path: printable(path) }),
-      });
-    } finally {
-      progress.stop();
-    }
+      })
+      .finally(() => progress.stop());
+    // Before the database closes, since the embedded one waits for every process that joined meanwhile.
+    console.log(flags.json ? printableJson(report) : describeImport(report));
+    return exitCodeOf(report);
   });
-  console.log(flags.json ? printableJson(report) : describeImport(report));
-  return exitCodeOf(report);
 }
 
 function exitCodeOf({ files_read, skipped_files }: ImportReport): number {

@@ -43,6 +43,6 @@ export class Rescue {
   }
 }
 
-export function withRescue(action: (rescue: Rescue) => Promise<string>): Promise<string> {
+export function withRescue(action: (rescue: Rescue) => Promise<void>): Promise<void> {
   return withModules([AuthModule, BillingModule], (context) => action(new Rescue(context)));
 }

@@ -3,7 +3,7 @@ import type { Rescue } from '../rescue.js';
 
 async function rescue(action: (rescue: Rescue) => Promise<string>): Promise<void> {
   const { withRescue } = await import('../rescue.js');
-  console.log(await withRescue(action));
+  await withRescue(async (it) => console.log(await action(it)));
 }
 
 export function register(program: Command): void {
