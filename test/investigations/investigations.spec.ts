@@ -164,7 +164,7 @@ describe('tis investigate', () => {
       status: 2,
       stdout: expect.stringContaining('malware--quillon: Quillon (malware)'),
     });
-    expect((await remote('Quillon', '--type', 'malware')).status).toBe(0);
+    expect((await remote('--type', 'malware', '--type', 'campaign', 'Quillon')).status).toBe(0);
     expect(await runTis(['investigate', '--url', service.url, 'x'], { TIS_API_KEY: 'a:b' })).toMatchObject({
       status: 1,
       stderr: expect.stringContaining('answered 401'),

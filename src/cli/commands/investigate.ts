@@ -1,6 +1,8 @@
 import { type Command, Option } from 'commander';
 import type { InvestigateFlags } from '../investigate/investigate-command.js';
 
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
 export function register(program: Command): void {
   program
     .command('investigate')
@@ -11,8 +13,8 @@ export function register(program: Command): void {
     )
     .argument('<query...>')
     .addOption(new Option('--url <url>', 'a server to ask').env('TIS_URL'))
-    .option('--type <type...>', 'the types that the query may be, such as actor or malware')
-    .option('--product <product...>', 'what you run, such as "PAN-OS 11.1.2-h3"')
+    .option('--type <type>', 'a type that the query may be, such as actor or malware; repeatable', collect)
+    .option('--product <product>', 'what you run, such as "PAN-OS 11.1.2-h3"; repeatable', collect)
     .option('--sector <sector>', 'your sector')
     .addOption(
       new Option('--detail <level>', 'how much to show').choices(['brief', 'standard', 'deep']).default('standard'),
