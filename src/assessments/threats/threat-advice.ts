@@ -22,12 +22,16 @@ export function actionsAgainst(facts: ThreatFacts): string[] {
   const { entity, knownExploited, techniques, malware, detections, mitigations, users } = facts;
   const advice = (ties: readonly Tie[], sentence: (names: string) => string): string[] =>
     ties.length > 0 ? [sentence(listed(ties))] : [];
+  const exploited =
+    entity.type === 'technique' ? 'whose exploitation involves this technique' : `which ${entity.name} has exploited`;
+  // What an attacker does in preparation shows in none of the victim's logs.
+  const huntable = techniques.filter((tie) => !tie.entity.platforms.includes('PRE'));
   return [
-    ...advice(knownExploited, (names) => `Check your exposure to ${names}, which ${entity.name} has exploited.`),
+    ...advice(knownExploited, (names) => `Check your exposure to ${names}, ${exploited}.`),
     ...(facts.recentIndicatorCount > 0
       ? [`Sweep your logs for its ${facts.recentIndicatorCount} recent indicators, which its ioc relationships list.`]
       : []),
-    ...advice(techniques, (names) => `Hunt for its best-attested techniques: ${names}.`),
+    ...advice(huntable, (names) => `Hunt for its best-attested techniques: ${names}.`),
     ...advice(malware, (names) => `Confirm that you would detect its tools: ${names}.`),
     ...advice(detections, (names) => `Detect it with ${names}.`),
     ...advice(mitigations, (names) => `Review these mitigations: ${names}.`),
@@ -47,7 +51,7 @@ export function caveatsOn(facts: ThreatFacts): string[] {
     ],
     [
       !sectorMatches && !regionMatches,
-      'This is the threat in general. Give context.targeted_industries and targeted_regions to weigh it for you.',
+      'This is the threat in general. Say your sector and regions to weigh it for you.',
     ],
     [sectorMatches?.length === 0, 'No source ties it to the sectors given, which does not mean that it spares them.'],
     [regionMatches?.length === 0, 'No source ties it to the regions given, which does not mean that it spares them.'],
