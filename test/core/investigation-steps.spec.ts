@@ -155,7 +155,8 @@ describe('evidence', () => {
     ['APT91', 'malware_association', undefined, ['malware--oldwrench', 'malware--quillon', 'malware--zentrafold']],
     ['APT91', 'campaign_association', undefined, ['actor--apt91']],
     ['Zentrafold', 'actor_association', undefined, ['malware--zentrafold']],
-    ['APT91', 'relevance_to_environment', 'energy', ['country--de', 'country--no', 'sector--energy']],
+    ['APT91', 'relevance_to_environment', 'energy', ['sector--energy']],
+    ['APT91', 'relevance_to_environment', 'retail', []],
   ])('of %s for %s in %s', async (query, claim_type, sector, targets) => {
     const items = await evidence(query, { claim_type, context: { sector } });
     expect(
@@ -164,6 +165,13 @@ describe('evidence', () => {
         .map(({ attributes }) => attributes.to)
         .sort(),
     ).toEqual(targets);
+  });
+
+  it('answers an id whose slug several entities hold with its candidates', async () => {
+    const subject = { entity_type: 'actor', canonical_id: 'actor--shared-marsh' };
+    const { body } = await service.client.post('/v2/evidence', { subject });
+    expect(body.error_code).toBe('entity_ambiguous');
+    expect(idsOf(body.resolution.candidates)).toEqual(['actor--apt91', 'actor--marble-otter-team']);
   });
 
   it("takes a user's targets as mere context for its malware", async () => {

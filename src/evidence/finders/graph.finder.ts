@@ -86,7 +86,10 @@ function findingsOf(entity: Entity, claim: ClaimType): GraphFinding[] {
       ];
     case 'relevance_to_environment':
       return [
-        ...linkFindings(withPredicate('targets')),
+        // A request names no country, so a targeted one can't show that the threat is relevant to the caller.
+        ...linkFindings(withPredicate('targets')).map((finding): GraphFinding =>
+          finding.sectorId === undefined ? { ...finding, stance: 'contextual' } : finding,
+        ),
         ...secondHandTargeting(entity),
         ...entryFindings(entity, 'contextual'),
       ];

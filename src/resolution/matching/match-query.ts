@@ -11,7 +11,7 @@ import {
   withoutGenericWord,
 } from '../../domain/index.js';
 import { GRAPH, type Graph, type Holding, type Knowledge, Strength } from '../../knowledge/index.js';
-import { ambiguousAmong, matchOf, outcomeOf, resolvedAmong } from './holdings.js';
+import { ambiguousAmong, matchOf, outcomeOf, type Reading, resolvedAmong } from './holdings.js';
 import { matchInText } from './match-in-text.js';
 import { matchTypo } from './match-typo.js';
 import { type Match, NOT_APPLICABLE, NOT_FOUND, type Outcome, resolvedAs } from './match.js';
@@ -70,7 +70,10 @@ function matchIdentifier(query: string, graph: Graph, types: MatchOptions['types
   const entity = (STIX_ID.test(query) ? graph.entityOfKey(query) : undefined) ?? graph.follow(query);
   if (entity && (types?.has(entity.type) ?? true))
     return resolvedAs(entity, entity.id === query ? 'exact' : 'external_id');
-  return splitId(query) && !readObservable(query) ? NOT_FOUND : undefined;
+  const id = splitId(query);
+  if (!id || readObservable(query)) return undefined;
+  const namesakes = types?.has(id.type) === false ? [] : graph.names.holdings(nameKey(id.slug), new Set([id.type]));
+  return namesakes.length > 1 ? outcomeOf(namesakes, () => 'respelt') : NOT_FOUND;
 }
 
 /** Some malware is named like a domain. Only a name spelt exactly so competes with the value. */
@@ -97,18 +100,29 @@ function matchName(
   const [strongest] = holdings;
   const [strongestShortened] = shortened;
   if (strongest) {
-    const outcome = outcomeOf(holdings, ({ name }) => (sameSpelling(name, query) ? 'written' : 'respelt'));
+    const readingOf = ({ name }: Holding): Reading => (sameSpelling(name, query) ? 'written' : 'respelt');
+    const outcome = outcomeOf(holdings, readingOf);
     // An obscure family's alias must not outbid the usual short name of something that ATT&CK tracks.
     const rivalled =
       strongest.strength >= Strength.otherAlias &&
       strongestShortened?.strength === Strength.attackName &&
       strongestShortened.entity !== strongest.entity;
-    return rivalled
-      ? ambiguousAmong([
-          matchOf(strongestShortened, 'shortened'),
-          ...holdings.map((holding) => matchOf(holding, 'respelt')),
-        ])
-      : outcome;
+    if (rivalled) {
+      return ambiguousAmong([
+        matchOf(strongestShortened, 'shortened'),
+        ...holdings.map((holding) => matchOf(holding, 'respelt')),
+      ]);
+    }
+    if (outcome.status !== 'resolved') return outcome;
+    // Whoever writes "Medusa" may mean Medusa Group, and should see that it exists.
+    const alsoMeant = shortened.filter(
+      ({ entity, strength }) => strength === Strength.attackName && !holdings.some((held) => held.entity === entity),
+    );
+    if (alsoMeant.length === 0) return outcome;
+    return resolvedAmong([
+      ...holdings.map((holding) => matchOf(holding, readingOf(holding))),
+      ...alsoMeant.map((holding) => matchOf(holding, 'shortened')),
+    ]);
   }
   if (strongestShortened && (strongestShortened.strength < Strength.otherName || !isOrdinaryWord(query))) {
     return outcomeOf(shortened, () => 'shortened');
