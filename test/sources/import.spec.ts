@@ -14,6 +14,7 @@ import {
   attackObject,
   galaxyCluster,
   kevCatalogue,
+  relationship,
   WORLD,
   WORLD_FILES,
   WORLD_OBJECTS,
@@ -144,6 +145,25 @@ it("never lets an excerpt or another publisher's bundle replace an ATT&CK domain
   expect([await idOf('G9100'), await idOf('G9002')]).toEqual(['actor--excerpt-ibis', 'actor--marble-otter-team']);
 });
 
+it.each([
+  ['ATT&CK', 'attack', ['intrusion-set', 'attack-pattern'], []],
+  ["another publisher's if it names one", 'example-labs', ['intrusion-set'], ['Example Labs']],
+  ["another publisher's if it only lists techniques", 'local', ['attack-pattern'], []],
+])('takes a bundle with ATT&CK ids and no other field of ATT&CK for %s', async (_, source, types, publishers) => {
+  const objects = [
+    ...publishers.map((name) => ({ type: 'identity', id: 'identity--1', name, identity_class: 'organization' })),
+    ...types.map((type) => ({
+      type,
+      id: `${type}--bare`,
+      name: `Bare ${type}`,
+      created_by_ref: publishers.length > 0 ? 'identity--1' : undefined,
+      external_references: [{ source_name: 'mitre-attack', external_id: type === 'intrusion-set' ? 'G9200' : 'T9200' }],
+    })),
+  ];
+  const { sources } = await importFiles(service, { 'bare.json': { type: 'bundle', objects } });
+  expect(sources.map(({ name }) => name)).toEqual([source]);
+});
+
 it('shows nothing of a writer that died, and the next one cleans up after it', async () => {
   const before = await storedRows();
   const dying = service.get(KnowledgeWriter).write(async (session) => {
@@ -206,4 +226,39 @@ describe('tis import', () => {
       stderr: 'tis: --confidence must be a number from 0 to 100\n',
     });
   });
+});
+
+it("reads KEV's CSV as the catalogue, and withdraws nothing for one that is cut off", async () => {
+  const csv = [
+    'cveID,vendorProject,product,dateAdded,notes,cwes',
+    'CVE-2026-40001,Examplesoft,Gateway,2026-08-02,https://vendor.example/advisory,"CWE-20, CWE-77"',
+    'CVE-2026-40002,Examplesoft,Gateway,2026-08-03,https://vendor.example/another,',
+  ].join('\r\n');
+  const whole = await importFiles(service, { 'catalogue.csv': csv });
+  expect(whole.sources).toMatchObject([{ name: 'kev', added: 2, skipped: 0 }]);
+  const cut = await importFiles(service, { 'catalogue.csv': csv.slice(0, csv.indexOf('CWE-77')) });
+  expect(cut.skipped_files).toMatchObject([{ cause: expect.stringMatching(/^cut off/) }]);
+  expect(await isExploited('2026-40002')).toBe(true);
+});
+
+it("keeps what ATT&CK calls by a longer name among a name's candidates", async () => {
+  await importFiles(service, {
+    'attack.json': attackBundle(WORLD_OBJECTS),
+    'rats.json': galaxyCluster('rat', { 'Marble Otter': {} }),
+  });
+  const { resolution } = await service.client.ok('/v2/entity-resolution', { query: 'Marble Otter' });
+  expect(resolution.candidates).toMatchObject([
+    { canonical_id: 'malware--marble-otter' },
+    { canonical_id: 'actor--marble-otter-team' },
+  ]);
+});
+
+it('advises no hunt for a technique of preparation, which no log shows', async () => {
+  const planning = attackObject('attack-pattern', 'T9587', 'Quiet Planning', { x_mitre_platforms: ['PRE'] });
+  await importFiles(service, {
+    'attack.json': attackBundle([...WORLD_OBJECTS, planning, relationship(WORLD.otter, 'uses', planning)]),
+  });
+  const { recommended_actions, signals } = await service.client.ok('/v2/actor-assessments', { query: 'G9002' });
+  expect(signals.technique_count).toBe(2);
+  expect(recommended_actions).toContain('Hunt for its best-attested techniques: Script Host (T9059.001).');
 });

@@ -1,20 +1,24 @@
+import Papa from 'papaparse';
 import { readCve } from '../../domain/index.js';
 import { entryRecord, KEV_FORMAT, type KevListing } from '../../knowledge/index.js';
-import { UnreadableInput } from '../files/input-file.js';
+import { type InputFile, UnreadableInput } from '../files/input-file.js';
 import type { Format, ParsedRow } from './format.js';
 import { asObject, asText, asTexts, asTime, type JsonObject } from './json-values.js';
 
 const SEARCH_PAGE = 'https://www.cisa.gov/known-exploited-vulnerabilities-catalog?search_api_fulltext=';
 
-/** CISA's catalogue of known exploited vulnerabilities. */
+const CSV_HEADER = /^\s*"?cveID"?[,;\t]"?vendorProject\b/;
+
+/** CISA's catalogue of known exploited vulnerabilities, as JSON or CSV. */
 export const kevFormat: Format = {
   name: KEV_FORMAT,
 
   recognises: ({ head }) =>
-    /^\s*\{/.test(head) && /"vulnerabilities"\s*:/.test(head) && /"(catalogVersion|cveID)"\s*:/.test(head),
+    CSV_HEADER.test(head) ||
+    (/^\s*\{/.test(head) && /"vulnerabilities"\s*:/.test(head) && /"(catalogVersion|cveID)"\s*:/.test(head)),
 
   async parse(file) {
-    const { vulnerabilities, count, dateReleased } = asObject(await file.json()) ?? {};
+    const { vulnerabilities, count, dateReleased } = await catalogueOf(file);
     if (!Array.isArray(vulnerabilities) || vulnerabilities.length === 0)
       throw new UnreadableInput('the catalogue lists no vulnerabilities');
     if (typeof count === 'number' && vulnerabilities.length < count / 2) {
@@ -26,6 +30,17 @@ export const kevFormat: Format = {
     return [{ source: 'kev', name: 'catalogue', mode: 'snapshot', datedAt: asTime(dateReleased), rows }];
   },
 };
+
+async function catalogueOf(file: InputFile): Promise<JsonObject> {
+  if (!CSV_HEADER.test(file.head)) return asObject(await file.json()) ?? {};
+  const { data, errors } = Papa.parse<Record<string, string | undefined>>((await file.text()).trim(), {
+    header: true,
+    skipEmptyLines: 'greedy',
+  });
+  const broken = errors.find(({ code }) => code === 'MissingQuotes' || code === 'TooFewFields');
+  if (broken) throw new UnreadableInput(`cut off or damaged: ${broken.message}`);
+  return { vulnerabilities: data.map((row) => ({ ...row, cwes: row.cwes?.match(/CWE-\d+/g) })) };
+}
 
 function readListing(row: JsonObject): ParsedRow {
   const cve = readCve(asText(row.cveID) ?? '');

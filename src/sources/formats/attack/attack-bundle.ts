@@ -32,7 +32,13 @@ export class AttackBundle {
     const inMitresOwnTerms = entities.some((object) =>
       Object.keys(object).some((field) => field.startsWith('x_mitre_')),
     );
-    return inMitresOwnTerms && numbered.length >= 0.9 * entities.length;
+    if (inMitresOwnTerms) return numbered.length >= 0.9 * entities.length;
+    // Anyone may list techniques by their numbers. Only ATT&CK numbers its groups and software as well.
+    return (
+      numbered.length === entities.length &&
+      numbered.some(({ type }) => type !== 'attack-pattern') &&
+      this.objects.every(({ type, name }) => type !== 'identity' || /mitre/i.test(asText(name) ?? ''))
+    );
   }
 
   /** A whole domain has its matrix. An excerpt has none, and must not replace the domain. */

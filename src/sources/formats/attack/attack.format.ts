@@ -17,7 +17,9 @@ export const attackFormat: Format = {
 
   async recognises(file) {
     const mayBeAttack =
-      /^\s*\{/.test(file.head) && /"objects"\s*:/.test(file.head) && /"x[_-]mitre[_-]/.test(file.head);
+      /^\s*\{/.test(file.head) &&
+      /"objects"\s*:/.test(file.head) &&
+      /"(x[_-]mitre[_-]|mitre-(mobile-|ics-)?attack")/.test(file.head);
     return mayBeAttack && bundleOf(await file.json()).isAttack;
   },
 
