@@ -151,6 +151,7 @@ it.each([
   ['Acme WMC 1.5.0', 'Widget Management Console', IN],
   ['Acme Edge Relay 1.5.0', 'Edge Router and Edge Relay (ER)', IN],
   ['Acme Gizmo 1.5.0', 'Gizmo Relay', IN],
+  ['AC-3220 Widget 1.5.0', 'Widget', IN],
   ['Acme Gizmo 30.5.0', 'Gizmo Relay', 'related_product'],
   ['Acme Widget Studio 1.5.0', 'Widget', 'related_product'],
   ['Initech Widget 1.5.0', 'Widget', 'related_product'],
@@ -166,6 +167,23 @@ it.each([
 it('clears no product that the description names, or of a record that names none', () => {
   expect(reasonFor('Turbine 1.0.0', cna([range('1.0', '2.0')]), 'Widget, as used in Turbine')).toBe('related_product');
   expect(reasonFor('Turbine 1.0.0', [])).toBe('no_product_data');
+});
+
+it('clears nothing of a flaw in a shared component that only the catalogue describes', () => {
+  const listings = [{ by: 'kev' as const, vendor: 'Acme', product: 'Widget Codec', spans: [] }];
+  expect(reasonFor('Turbine 1.0.0', listings, 'The codec has a flaw.')).toBe('not_listed');
+  expect(reasonFor('Turbine 1.0.0', listings, 'It can affect applications that use the codec.')).toBe(
+    'no_product_data',
+  );
+  expect(reasonFor('Turbine 1.0.0', listings, 'The flaw is in libturbine.')).toBe('no_range');
+});
+
+it("lets no other publisher's default condemn a version", () => {
+  const transcribed = readCnaListings(
+    [{ vendor: 'acme', product: 'widget', defaultStatus: 'affected', versions: [range('8.0.0', '8.3.3')] }],
+    'adp',
+  );
+  expect(reasonFor('Widget 7.19.0', [...cna([range('8.0.0', '8.3.3')]), ...transcribed])).toBe(OUT);
 });
 
 it('tells packages of one name in two languages apart', () => {

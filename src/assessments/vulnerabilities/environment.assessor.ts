@@ -1,12 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import {
-  type Applicability,
-  dayOf,
-  type Identity,
-  isObservableType,
-  type ProductEntry,
-  saturate,
-} from '../../domain/index.js';
+import { type Applicability, dayOf, type Identity, isObservableType, type ProductEntry } from '../../domain/index.js';
 import {
   type CveFacts,
   Cves,
@@ -22,25 +15,16 @@ import {
 import type { AssessmentTask, Assessor } from '../assessor.js';
 import { IocAssessor } from '../ioc/ioc.assessor.js';
 import { ThreatAssessor } from '../threats/threat.assessor.js';
-import type { Level, ScoreComponent, Urgency, Verdict } from '../verdict.js';
+import type { ScoreComponent, Verdict } from '../verdict.js';
 import type { EnvironmentAssessmentRequest, ProductApplicability } from './assessment.dto.js';
 import { caveatsOn, CVE_NEEDS, rationaleOf } from './cve.assessor.js';
 import { actionsFor, conditionsOf, type JudgedProduct } from './environment-advice.js';
 import { environmentFactors } from './environment-factors.js';
 import { type Exploitation, exploitationOf, scoreOf } from './exploitation.js';
 import { catalogueFindingOf, findingOf, type ProductFinding } from './product-finding.js';
+import { assumptionsOf, closingActions, standingComponent, standingOf, STANDINGS } from './standing.js';
 
 type Task = AssessmentTask<EnvironmentAssessmentRequest, Identity | undefined>;
-
-/** How near the inventory comes to the CVEs in question, from the nearest. */
-const STANDINGS = {
-  product_affected: { share: 0.7, bonus: 0.2, mostUrgent: 'immediate', certainty: 'high' },
-  product_may_be_affected: { share: 0.6, bonus: 0.05, mostUrgent: 'this_week', certainty: 'medium' },
-  exposure_not_established: { share: 0.4, bonus: 0, mostUrgent: 'this_month', certainty: 'low' },
-  listed_products_unaffected: { share: 0.2, bonus: 0, mostUrgent: 'monitor', certainty: 'low' },
-  inventory_unaffected: { share: 0.08, bonus: 0, mostUrgent: 'monitor', certainty: 'high' },
-} as const satisfies Record<string, { share: number; bonus: number; mostUrgent: Urgency; certainty: Level }>;
-type Standing = keyof typeof STANDINGS;
 
 const ACTION_TYPES: Record<Applicability, string> = {
   affected: 'patch',
@@ -208,18 +192,6 @@ function periodTest({ start, end }: Task['period']): ((cve: CveFacts) => boolean
   return ({ kevAddedOn = '' }) => dayOf(kevAddedOn) >= start && dayOf(kevAddedOn) <= end;
 }
 
-function standingOf(
-  products: readonly JudgedProduct[],
-  counts: Record<Applicability, number>,
-  isComplete: boolean,
-): Standing {
-  if (counts.affected > 0) return 'product_affected';
-  if (products.some(({ finding }) => finding.status === 'unknown' && finding.match === 'product'))
-    return 'product_may_be_affected';
-  if (counts.unknown > 0 || products.length === 0) return 'exposure_not_established';
-  return isComplete ? 'inventory_unaffected' : 'listed_products_unaffected';
-}
-
 function worstOf(
   cves: readonly CveFacts[],
   { period }: Task,
@@ -233,32 +205,6 @@ function worstOf(
 
 function scaled(components: readonly ScoreComponent[], share: number): ScoreComponent[] {
   return components.map((component) => ({ ...component, value: component.value * share }));
-}
-
-/** Each further product in the same standing adds a little. */
-function standingComponent(name: Standing, bonus: number, products: number, facts: CveFacts): ScoreComponent[] {
-  const evidence = facts.evidenceOf('cve_record', 'nvd_record', 'kev_listing');
-  const breadth = name === 'product_affected' ? 0.03 * saturate(products - 1, 3) : 0;
-  return bonus > 0 ? [{ name, value: bonus + breadth, evidence }] : [];
-}
-
-function assumptionsOf(standing: Standing): string[] {
-  if (standing === 'product_affected') return ['the affected feature or configuration is in use'];
-  if (standing === 'inventory_unaffected') return ['the inventory is complete and its versions are current'];
-  return [
-    standing === 'listed_products_unaffected'
-      ? 'no product outside the inventory is affected'
-      : 'the environment runs an affected product and version',
-  ];
-}
-
-function closingActions(standing: Standing, productCount: number): string[] {
-  if (productCount === 0) return ['List your products and their versions in environment_context.products.'];
-  if (standing === 'listed_products_unaffected')
-    return ['None of the products listed is affected. Check for others, or set inventory_complete.'];
-  return standing === 'inventory_unaffected'
-    ? ['No product is affected. Assess again when the inventory or the advisories change.']
-    : [];
 }
 
 function present({ entry, finding }: JudgedProduct, cveLimit: number): ProductApplicability {

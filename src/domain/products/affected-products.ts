@@ -41,6 +41,9 @@ export interface NameMatch {
 
 const LISTERS: readonly Lister[] = ['cna', 'nvd', 'adp', 'kev'];
 
+const IN_OTHER_PRODUCTS =
+  /\b(?:affects?|impacts?)\b[^.]{0,80}\b(?:that (?:use|utili[sz]e|rely|leverage)|(?:other|multiple|various|many) (?:\w+ ){0,3}(?:products|browsers|applications|vendors))|\b(?:open.source|third.party) (?:component|library)|\bas used (?:in|by)\b/i;
+
 /** Every source's listings for one CVE. */
 export class AffectedProducts {
   readonly vendors: ReadonlySet<string>;
@@ -78,6 +81,7 @@ export class AffectedProducts {
     const isListed = bySource
       .flat()
       .some(({ product }) => product.listing.kind !== 'build' || installed.written.isDistributed);
+    if (isListed && !bySource.flat().some(isRanged)) return { match: 'product', bySource, reason: 'no_range' };
     if (isListed)
       return { match: 'product', bySource, isDescribed: best === Likeness.narrower && this.describes(installed) };
 
@@ -96,6 +100,8 @@ export class AffectedProducts {
     if (isSameVendor && (!hasRanges || installed.isVendorOnly || (installed.isRecognised && !isLeftOut)))
       return { match, bySource, reason: 'vendor_listed' };
     if (!installed.isRecognised) return { match, bySource, reason: 'unrecognised_product' };
+    // With no list of products, a flaw in something that others build in may be in any of them.
+    if (!hasRanges && IN_OTHER_PRODUCTS.test(this.description)) return { match, bySource, reason: 'no_product_data' };
     return { match, bySource, reason: this.products.length > 0 ? 'not_listed' : 'no_product_data' };
   }
 
@@ -131,7 +137,12 @@ export class AffectedProducts {
         name.readings.some(({ words }) => reading.words.every((word) => words.includes(word))),
       );
     return readings.some(
-      (reading) => !isGeneric(reading) && !isTaken(reading) && prose.includes(` ${reading.words.join(' ')} `),
+      (reading) =>
+        !isGeneric(reading) &&
+        !isTaken(reading) &&
+        [reading.words.join(' '), reading.key.replace(/^lib(?=.{3})/, ''), `lib${reading.key}`].some((name) =>
+          prose.includes(` ${name} `),
+        ),
     );
   }
 }

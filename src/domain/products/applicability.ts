@@ -22,6 +22,8 @@ const NO_BUNDLED_COPY = 'it bundles no copy of an affected product';
 /** What one source can't tell for want of a finer version, another's coarser range can't either. */
 const NEEDS_VERSION: readonly Reason[] = ['no_version', 'imprecise_version'];
 
+const STATED_CLEAR: readonly Reason[] = ['fixed_version', 'past_fix', 'stated_unaffected'];
+
 export function decide(match: NameMatch, installation: Installation): Decision {
   if (match.reason) return decisionFor(match.reason, match.match);
   const statements = match.bySource.map((candidates): Statement => {
@@ -50,9 +52,7 @@ function reconcile(all: readonly Statement[]): Statement {
   if (needy) return needy;
 
   const definite = all.filter((statement) => statusOf(statement) !== 'unknown');
-  const hasFix = definite.some(
-    ({ by, reason }) => by !== 'adp' && (reason === 'past_fix' || reason === 'fixed_version'),
-  );
+  const hasFix = definite.some(({ by, reason }) => by !== 'adp' && STATED_CLEAR.includes(reason));
   // Another publisher's ranges are transcribed in bulk: they fill gaps and raise doubts, but undo no fix.
   const weighed = definite.filter((statement) =>
     statusOf(statement) === 'affected'

@@ -80,9 +80,14 @@ function opinionOfBuild(builds: readonly Candidate[], version: string | undefine
 
 function isSameRelease(ours: readonly string[], theirs: readonly string[]): boolean {
   if (ours.length === 0 || theirs.length === 0) return true;
-  const isWithin = (part: readonly string[], whole: readonly string[]): boolean =>
-    part.every((word) => whole.includes(word) || word.length > 4);
+
   return ours.includes('r2') === theirs.includes('r2') && (isWithin(ours, theirs) || isWithin(theirs, ours));
+}
+
+/** A word of five digits is a build, and no part of the release. */
+function isWithin(part: readonly string[], whole: readonly string[]): boolean {
+  for (const word of part) if (word.length <= 4 && !whole.includes(word)) return false;
+  return true;
 }
 
 /** A release after all those listed came out with the fix. An earlier one may simply not have been assessed. */
@@ -104,6 +109,7 @@ function opinionOfOtherRelease(listed: readonly Candidate[], installation: Insta
 
 /** The best-named listings, unless they are releases that only the build can choose among. */
 function mostAlike(candidates: readonly Candidate[], { release }: Installation): readonly Candidate[] {
+  if (candidates.length === 1) return candidates;
   if (release.length === 0 && candidates.some(({ product }) => product.name.release.length > 0)) return candidates;
   const scoreOf = ({ likeness, product }: Candidate): number =>
     likeness * 2 + Number(release.length > 0 && product.name.release.join() === release.join());

@@ -38,6 +38,8 @@ export interface InstalledName {
 
 /** A vendor with no more names than this is known for one product, which people call by the vendor's name. */
 const SMALL_VENDOR = 14;
+/** A device's model, then the system that it runs: `PA-3220 PAN-OS`, `Catalyst 9300 IOS XE`. */
+const AFTER_MODEL = /(?<!\d)(?!(?:1[5-9]|20)\d\d|365)\d{3,5}[a-z-]{0,3} (?:running |with )?([a-z].*)/i;
 
 export function readInstalledName(written: WrittenName, catalogue: ProductCatalogue): InstalledName {
   const isVendor = (key: string): boolean => catalogue.sizeOf(key) > 0;
@@ -55,8 +57,13 @@ export function readInstalledName(written: WrittenName, catalogue: ProductCatalo
   };
   const parts = splitName(qualified(withoutBrackets(written.name), vendor && stated));
   const { release, editions } = splitName(qualified(written.name, vendor && stated));
+  const afterModel = splitName(AFTER_MODEL.exec(written.name)?.[1] ?? '').words;
+  const system = readingOf(afterModel);
+  const runsSystem =
+    !isGeneric(system) && [system.key, system.core].some((key) => catalogue.holdersOf(system, key).length > 0);
   const direct = [
     ...spellingsOf(parts),
+    ...(runsSystem ? [afterModel] : []),
     ...(written.alternatives ?? []).map((other) => splitName(other).words),
   ].flatMap(readingsOf);
   const holdersOf = (reading: Reading): Holder[] =>

@@ -60,6 +60,7 @@ export function splitName(name: string): NameParts {
   const joined = name
     .slice(0, 300)
     .replace(/(?<=[\s_])\d+\.[\d.x]+(?![a-z])/gi, ' ')
+    .replace(/(?<=\d{3})-x\b/gi, '')
     .replace(/(?<=[a-z])-(?=\d)/gi, '')
     .replace(/(^|[\s_])\.(?=net)/i, '$1dot');
   let text = plainWords(joined).join(' ');

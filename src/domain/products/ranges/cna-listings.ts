@@ -51,7 +51,9 @@ function listingsOf(entry: CnaProduct, by: 'cna' | 'adp'): Listing[] {
   const product = named ?? packageName ?? cpes[0]?.product;
   if (!product) return [];
   const versions = entry.versions ?? [];
-  const otherwise = readStatus(entry.defaultStatus);
+  const stated = readStatus(entry.defaultStatus);
+  // Bulk transcriptions repeat a range's status as the default, which would condemn every other version too.
+  const otherwise = by === 'adp' && stated === 'affected' && versions.length > 0 ? undefined : stated;
   const isPackaged =
     DISTRIBUTION_CATALOGUE.test(entry.collectionURL ?? '') ||
     versions.some(({ version = '' }) => isDistributionBuild(version));
