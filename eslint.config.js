@@ -3,7 +3,7 @@ import { defineConfig } from 'eslint/config';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  { ignores: ['dist', '.cache'] },
+  { ignores: ['dist', 'ormconfig.js', '.cache'] },
   js.configs.recommended,
   typescript.configs.recommended,
   {

@@ -1,4 +1,4 @@
-import { createDataSource, readSettings } from './src/platform/index.js';
+import { createDataSource, readSettings } from './dist/platform/index.js';
 
-/** The data source for TypeORM's own tools, on DATABASE_URL. The service itself migrates whenever it starts. */
+/** For `npm run typeorm`, on DATABASE_URL. The service itself migrates whenever it starts. */
 export default createDataSource({ target: { url: readSettings().databaseUrl } });

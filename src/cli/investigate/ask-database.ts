@@ -19,10 +19,11 @@ const LOCAL_CALLER: Caller = {
   rateLimits: { account: null, key: null },
 };
 
-export function askDatabase(body: object): Promise<InvestigationReply> {
+/** Shows the reply before the database closes, since the embedded one waits for every process that joined meanwhile. */
+export function askDatabase<Shown>(body: object, show: (reply: InvestigationReply) => Shown): Promise<Shown> {
   const request = readDto(InvestigationRequest, body);
-  return withModules([KnowledgeModule, InvestigationsModule], (app) => {
+  return withModules([KnowledgeModule, InvestigationsModule], async (app) => {
     const call = Object.assign(new Call(), { identity: LOCAL_CALLER, agentContext: request.agent_context });
-    return app.get(InvestigationService).investigate(request, app.get(KnowledgeService).inquiry(call));
+    return show(await app.get(InvestigationService).investigate(request, app.get(KnowledgeService).inquiry(call)));
   });
 }

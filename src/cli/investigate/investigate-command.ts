@@ -32,11 +32,13 @@ export async function investigate(
       step_id: '1',
     },
   };
-  const reply = url ? await askServer(url, request) : await (await import('./ask-database.js')).askDatabase(request);
-  console.log(
-    json ? printableJson(reply) : describeInvestigation(reply, process.stdout.isTTY && process.stdout.hasColors()),
-  );
-  return reply.resolution.status === 'resolved' ? 0 : 2;
+  const show = (reply: InvestigationReply): number => {
+    console.log(
+      json ? printableJson(reply) : describeInvestigation(reply, process.stdout.isTTY && process.stdout.hasColors()),
+    );
+    return reply.resolution.status === 'resolved' ? 0 : 2;
+  };
+  return url ? show(await askServer(url, request)) : (await import('./ask-database.js')).askDatabase(request, show);
 }
 
 async function askServer(base: string, request: object): Promise<InvestigationReply> {
