@@ -44,7 +44,7 @@ export class DecodedFile implements InputFile {
     }));
   }
 
-  async *chunks(): AsyncGenerator<string, void> {
+  async *chunks(): AsyncGenerator<string, void, void> {
     if (this.isSmall) return yield this.head;
     const decoder = new TextDecoder(this.encoding);
     for await (const chunk of this.file.bytes()) yield decoder.decode(chunk, { stream: true });

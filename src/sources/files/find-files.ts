@@ -13,7 +13,7 @@ export type FoundFile =
   | { readonly path: string; readonly error: UnreadableInput };
 
 /** Every file under these paths, folders and archives opened, in the order given and then by name. */
-export async function* findFiles(paths: readonly string[]): AsyncGenerator<FoundFile, void> {
+export async function* findFiles(paths: readonly string[]): AsyncGenerator<FoundFile, void, void> {
   const visited = new Set<string>();
   for (const path of paths) {
     const neighbours = await readdir(dirname(path)).catch(() => []);
@@ -25,7 +25,7 @@ async function* filesAt(
   path: string,
   siblings: ReadonlySet<string>,
   visited: Set<string>,
-): AsyncGenerator<FoundFile, void> {
+): AsyncGenerator<FoundFile, void, void> {
   try {
     const stats = await stat(path);
     // A link may lead back to a folder above it.
@@ -49,7 +49,7 @@ async function* filesAt(
   }
 }
 
-async function* unpack(raw: RawFile, depth: number): AsyncGenerator<FoundFile, void> {
+async function* unpack(raw: RawFile, depth: number): AsyncGenerator<FoundFile, void, void> {
   try {
     const file = await openFile(raw);
     if (!isZip(file)) return yield { file: new DecodedFile(file), siblings: raw.siblings };

@@ -26,7 +26,7 @@ export function isZip({ head }: OpenedFile): boolean {
 }
 
 /** The files of an archive, by name. Each can be read only until the next is asked for. */
-export async function* zipMembers(file: OpenedFile): AsyncGenerator<RawFile, void> {
+export async function* zipMembers(file: OpenedFile): AsyncGenerator<RawFile, void, void> {
   if (file.diskPath !== undefined) return yield* membersAt(file.diskPath, file);
   // An archive is read from its end, so one inside another has to be written out first.
   const folder = await mkdtemp(join(tmpdir(), 'tis-zip-'));
@@ -38,7 +38,7 @@ export async function* zipMembers(file: OpenedFile): AsyncGenerator<RawFile, voi
   }
 }
 
-async function* membersAt(diskPath: string, file: OpenedFile): AsyncGenerator<RawFile, void> {
+async function* membersAt(diskPath: string, file: OpenedFile): AsyncGenerator<RawFile, void, void> {
   const zip = await yauzl.openPromise(diskPath, { autoClose: false });
   try {
     if (zip.entryCount > MOST_ENTRIES) throw new UnreadableInput('the archive has more than 500,000 entries');
