@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { AssessmentService, ENVIRONMENT_ASSESSMENT, type ProductFields } from '../assessments/index.js';
-import type { Identity } from '../domain/index.js';
+import { compareText, type Identity } from '../domain/index.js';
 import type { Inquiry } from '../knowledge/index.js';
 import { type Applicability, nameOfProduct, readInventory } from '../prioritize/index.js';
 import { toSubject } from '../resolution/index.js';
@@ -30,7 +30,8 @@ export class ExposureReader {
   async read(subject: Identity | undefined, environment: HuntEnvironment, inquiry: Inquiry): Promise<Exposures> {
     const exposures = new Map<string, Exposure>();
     if (!environment.products?.length) return exposures;
-    for (const [id, { status, product }] of (await readInventory(environment, inquiry)).findings) {
+    const { findings } = await readInventory(environment, inquiry);
+    for (const [id, { status, product }] of [...findings].sort(([a], [b]) => compareText(a, b))) {
       exposures.set(id, { status, products: [product] });
     }
     if (subject?.type !== 'cve') return exposures;

@@ -33,7 +33,7 @@ export interface ListedVendor {
 
 /** The exploited and the recent CVEs that touch what a caller runs. */
 export interface Inventory {
-  /** By CVE id, each for the product that fares worst. */
+  /** By CVE id, in no set order, each for the product that fares worst. */
   readonly findings: ReadonlyMap<string, Finding>;
   /** By vendor key. */
   readonly vendors: ReadonlyMap<string, ListedVendor>;
@@ -74,15 +74,19 @@ export async function readInventory(
   for (const product of new Set(products)) {
     await pause();
     const written = nameOfProduct(product);
-    const matched = index.match(product, scope);
-    const hasVersion = !!matched.installation.product.version;
+    const installation = index.read(product);
+    const hasVersion = !!installation.product.version;
     // People list a vendor's bare name among their products too.
-    for (const vendor of matched.vendors) addVendor(vendor, written, !hasVersion && vendorKey(written) === vendor);
-    for (const { cve, match, status, reason, fixedIn } of matched.exposures) {
-      if (!cve.isKnownExploited && (cve.publishedAt ?? '') < since) continue;
-      const held = findings.get(cve.id);
-      if (match !== 'product' || (held && WORST_FIRST.indexOf(held.status) <= WORST_FIRST.indexOf(status))) continue;
-      findings.set(cve.id, { cve, status, reason, product: written, hasVersion, fixedIn });
+    for (const vendor of installation.name.vendors)
+      addVendor(vendor, written, !hasVersion && vendorKey(written) === vendor);
+    for (const { decision, cves } of index.decisionsOn(installation, scope)) {
+      const { status, reason, fixedIn } = decision;
+      for (const cve of cves) {
+        if (!cve.isKnownExploited && (cve.publishedAt ?? '') < since) continue;
+        const held = findings.get(cve.id);
+        if (held && WORST_FIRST.indexOf(held.status) <= WORST_FIRST.indexOf(status)) continue;
+        findings.set(cve.id, { cve, status, reason, product: written, hasVersion, fixedIn });
+      }
     }
   }
   return { findings, vendors: listed };

@@ -65,7 +65,8 @@ function actionFor({ entry, finding: { status, reason, cveNames, fixedIn } }: Ju
 function labelOf(entry: ProductEntry): string {
   if (typeof entry === 'string') return abridge(entry, 120);
   return abridge(
-    [entry.vendor, entry.product ?? entry.purl ?? entry.cpe, entry.version].filter(Boolean).join(' '),
+    [entry.vendor, entry.product ?? entry.purl ?? entry.cpe, entry.version].filter(Boolean).join(' ') ||
+      'an empty entry',
     120,
   );
 }

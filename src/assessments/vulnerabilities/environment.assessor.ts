@@ -120,7 +120,7 @@ export class EnvironmentAssessor implements Assessor<EnvironmentAssessmentReques
       actions: cve?.rejected
         ? [`No action is called for on ${cve.name}.`]
         : [
-            ...actionsFor(products, listLimit),
+            ...actionsFor(scope?.length === 0 ? [] : products, listLimit),
             ...closingActions(standing, products.length),
             ...(threat?.actions ?? []),
           ],

@@ -34,23 +34,29 @@ export function findingOf(exposures: readonly CveExposure[], whenNone: Applicabi
   const unknown = open.length > 0 ? open : those('unknown', 'none');
   const deciding = unknown.length > 0 ? unknown : exposures;
   const telling = deciding.reduce(
-    (best, next) => (best && rankOfReason(best.reason) <= rankOfReason(next.reason) ? best : next),
+    (best, next) =>
+      best && (rankOfReason(best.reason) - rankOfReason(next.reason) || byPressure(best, next)) <= 0 ? best : next,
     deciding[0],
   );
-  if (telling) return { ...telling, ...lists, condition: deciding.find(({ condition }) => condition)?.condition };
+  if (telling)
+    return {
+      ...telling,
+      ...lists,
+      condition: telling.condition ?? deciding.flatMap(({ condition }) => condition ?? []).sort()[0],
+    };
   return { ...decisionFor(whenNone, 'none'), ...lists };
 }
 
 /** One product against the whole catalogue, or the part of it that `isInScope` admits. */
 export function catalogueFindingOf(
-  { installation, exposures }: ProductExposures,
+  { name, exposures }: ProductExposures,
   index: VulnerabilityIndex,
   isInScope: (cve: CveFacts) => boolean,
 ): ProductFinding {
   const isAboutAnother = ({ reason, cve }: CveExposure): boolean =>
-    reason === 'vendor_listed' && installation.name.isRecognised && namesWholeProducts(cve, index);
+    reason === 'vendor_listed' && name.isRecognised && namesWholeProducts(cve, index);
   const bearing = exposures.filter((exposure) => isInScope(exposure.cve) && !isAboutAnother(exposure));
-  return findingOf(bearing, installation.name.isRecognised ? 'not_listed' : 'unrecognised_product');
+  return findingOf(bearing, name.isRecognised ? 'not_listed' : 'unrecognised_product');
 }
 
 const NAMING = new WeakMap<CveFacts, boolean>();

@@ -1,29 +1,12 @@
-import { type InstalledName, termsOf } from './names/installed-name.js';
-import { Likeness, likenessOf } from './names/likeness.js';
-import { type ListedName, readListedName } from './names/listed-name.js';
+import { ListedProduct } from './listed-product.js';
+import type { InstalledName } from './names/installed-name.js';
+import { Likeness, NameComparison } from './names/likeness.js';
 import { distinctiveWords, isAmongVendors, isGeneric, plainWords, type Reading } from './names/product-name.js';
-import { LANGUAGES, respellVersion } from './names/vocabulary.js';
+import { LANGUAGES } from './names/vocabulary.js';
 import type { Lister, Listing } from './ranges/listing.js';
-import { VersionRanges } from './ranges/version-ranges.js';
 import type { Reason } from './reasons.js';
 
 export type ProductMatch = 'product' | 'vendor' | 'none';
-
-export class ListedProduct {
-  readonly name: ListedName;
-  /** What its versions are respelt by. */
-  readonly key: string;
-  private compiled?: VersionRanges;
-
-  constructor(readonly listing: Listing) {
-    this.name = readListedName(listing);
-    this.key = this.name.readings[0]?.key ?? '';
-  }
-
-  get ranges(): VersionRanges {
-    return (this.compiled ??= new VersionRanges(this.listing, (version) => respellVersion(this.key, version)));
-  }
-}
 
 export interface Candidate {
   readonly product: ListedProduct;
@@ -37,6 +20,12 @@ export interface NameMatch {
   readonly reason?: Reason;
   /** The record's description speaks of the installed product by its whole name. */
   readonly isDescribed?: boolean;
+}
+
+/** Equal for two matches that give every version the same decision. */
+export function signatureOf({ match, reason, isDescribed, bySource }: NameMatch): string {
+  const candidates = bySource.flat().map(({ product, likeness }) => `${product.serial}.${likeness}`);
+  return `${match} ${reason} ${isDescribed} ${candidates.join()}`;
 }
 
 const LISTERS: readonly Lister[] = ['cna', 'nvd', 'adp', 'kev'];
@@ -54,29 +43,31 @@ export class AffectedProducts {
     listings: readonly Listing[],
     private readonly description: string,
   ) {
-    this.products = listings.map((listing) => new ListedProduct(listing));
+    this.products = listings.map((listing) => ListedProduct.of(listing));
     this.vendors = new Set(this.products.flatMap(({ name }) => name.readings.flatMap(({ vendor }) => vendor ?? [])));
   }
 
-  get terms(): Set<string> {
-    return new Set(this.products.flatMap(({ name }) => termsOf(name.readings)));
-  }
-
-  match(installed: InstalledName): NameMatch {
-    const alike = this.products
-      .map((product) => ({ product, likeness: likenessOf(installed, product.name, product.listing, this.vendors) }))
-      .filter(({ likeness }) => likeness > Likeness.none);
+  /** To match one name against many CVEs, pass the same comparison each time. */
+  match(installed: InstalledName, comparison = new NameComparison(installed)): NameMatch {
+    const likenessOf = comparison.among(this.vendors);
+    const alike: Candidate[] = [];
+    for (const product of this.products) {
+      const likeness = likenessOf(product.name, product.listing);
+      if (likeness > Likeness.none) alike.push({ product, likeness });
+    }
     if (isOfOtherLanguage(installed, alike)) return { match: 'none', bySource: [], reason: 'related_product' };
     const best = Math.max(Likeness.none, ...alike.filter(isRanged).map(({ likeness }) => likeness));
     // A family's members stand in for it only while no source lists the product itself.
     const least = best >= Likeness.equivalent && installed.isInDictionary ? Likeness.equivalent : Likeness.narrower;
-    const bySource = LISTERS.map((by) => {
-      const own = alike.filter(({ product, likeness }) => product.listing.by === by && likeness >= least);
-      const floor = Math.min(Likeness.equivalent, Math.max(...own.map(({ likeness }) => likeness)));
-      return floor >= Likeness.equivalent
-        ? own.filter(({ likeness }) => likeness >= floor)
-        : (this.counterparts(by, alike) ?? own.filter(({ likeness }) => likeness === floor));
-    }).filter((candidates) => candidates.length > 0);
+    const bySource = (alike.length > 0 ? LISTERS : [])
+      .map((by) => {
+        const own = alike.filter(({ product, likeness }) => product.listing.by === by && likeness >= least);
+        const floor = Math.min(Likeness.equivalent, Math.max(...own.map(({ likeness }) => likeness)));
+        return floor >= Likeness.equivalent
+          ? own.filter(({ likeness }) => likeness >= floor)
+          : (this.counterparts(by, alike) ?? own.filter(({ likeness }) => likeness === floor));
+      })
+      .filter((candidates) => candidates.length > 0);
     // That a distribution rebuilt a package says nothing of the upstream product of that name.
     const isListed = bySource
       .flat()
@@ -139,10 +130,10 @@ export class AffectedProducts {
     return readings.some(
       (reading) =>
         !isGeneric(reading) &&
-        !isTaken(reading) &&
         [reading.words.join(' '), reading.key.replace(/^lib(?=.{3})/, ''), `lib${reading.key}`].some((name) =>
           prose.includes(` ${name} `),
-        ),
+        ) &&
+        !isTaken(reading),
     );
   }
 }

@@ -1,6 +1,6 @@
 import type { NameMatch, ProductMatch } from './affected-products.js';
 import type { Applicability, Lister } from './ranges/listing.js';
-import { type Opinion, rankOf, type Reason, statusOf } from './reasons.js';
+import { mostTelling, type Opinion, type Reason, statusOf } from './reasons.js';
 import { type Installation, opinionOf } from './source-opinion.js';
 
 /** Whether one CVE affects one installed product, and why. */
@@ -69,8 +69,4 @@ function reconcile(all: readonly Statement[]): Statement {
   // A source that holds the version in a range, but may mean another edition, forbids an all-clear.
   const doubt = all.find(({ by, reason, range }) => range && reason === 'other_edition' && !(by === 'adp' && hasFix));
   return doubt ?? { ...mostTelling(cleared), condition: cleared.find(({ condition }) => condition)?.condition };
-}
-
-function mostTelling(statements: readonly Statement[]): Statement {
-  return statements.reduce((best, next) => (rankOf(next.reason) < rankOf(best.reason) ? next : best));
 }

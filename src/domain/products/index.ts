@@ -1,4 +1,6 @@
-export { AffectedProducts, type NameMatch, type ProductMatch } from './affected-products.js';
+export { AffectedProducts, type NameMatch, type ProductMatch, signatureOf } from './affected-products.js';
+export { termsOfListings } from './listed-product.js';
+export { NameComparison } from './names/likeness.js';
 export * from './applicability.js';
 export * from './cpe.js';
 export { type InstalledProduct, type ProductEntry, readInstalledProduct } from './installed-product.js';

@@ -52,3 +52,10 @@ export interface Opinion {
 export function statusOf(opinion: Pick<Opinion, 'reason'>): Applicability {
   return REASONS[opinion.reason];
 }
+
+/** Of some opinions, the first whose reason tells most. */
+export function mostTelling<Held extends Opinion>(opinions: readonly Held[]): Held {
+  return opinions.reduce((best, next) =>
+    next.reason !== best.reason && rankOf(next.reason) < rankOf(best.reason) ? next : best,
+  );
+}

@@ -1,10 +1,11 @@
 import type { Candidate, NameMatch } from './affected-products.js';
 import type { InstalledProduct } from './installed-product.js';
+import type { ListedProduct } from './listed-product.js';
 import type { InstalledName } from './names/installed-name.js';
 import { Likeness } from './names/likeness.js';
 import { splitName } from './names/product-name.js';
 import { RELEASE_LINES, respellVersion } from './names/vocabulary.js';
-import { type Opinion, rankOf, statusOf } from './reasons.js';
+import { mostTelling, type Opinion, statusOf } from './reasons.js';
 import { comparePackageBuilds } from './versions/package-builds.js';
 import { readVersion, type Version } from './versions/version.js';
 
@@ -17,6 +18,7 @@ const RELEASE_CONDITION = 'the security update for this release is not installed
 export class Installation {
   /** The releases named in its name and, where it has no build, in its version. */
   readonly release: readonly string[];
+  readonly opinions = new Map<ListedProduct, Opinion>();
   private readonly versions = new Map<string, Version | undefined>();
 
   constructor(
@@ -34,7 +36,10 @@ export class Installation {
     const text = mayBeRelease && name.release.length > 0 ? /(?:^|\s)(\d{5})$/.exec(version)?.[1] : version;
     if (text === undefined) return undefined;
     const memo = text === version ? key : `${key} build`;
-    if (!this.versions.has(memo)) this.versions.set(memo, readVersion(respellVersion(key, text)));
+    if (!this.versions.has(memo)) {
+      const spelt = respellVersion(key, text);
+      this.versions.set(memo, [...this.versions.values()].find((read) => read?.text === spelt) ?? readVersion(spelt));
+    }
     return this.versions.get(memo);
   }
 }
@@ -157,12 +162,13 @@ function jointOpinion(candidates: readonly Candidate[], installation: Installati
   if (candidates.length === 1) return opinionOfListing(candidates[0] as Candidate, installation);
   const closeness = candidates.map((candidate) => closenessOf(candidate, installation));
   const nearest = Math.max(...closeness);
-  const opinions = candidates
-    .filter((_, at) => closeness[at] === nearest)
-    .map((candidate) => opinionOfListing(candidate, installation))
-    .sort((left, right) => rankOf(left.reason) - rankOf(right.reason));
-  const first = opinions[0] as Opinion;
-  const dissent = opinions.find((opinion) => statusOf(opinion) !== statusOf(first) && opinion.reason !== 'no_range');
+  const opinions: Opinion[] = [];
+  for (let at = 0; at < candidates.length; at++)
+    if (closeness[at] === nearest) opinions.push(opinionOfListing(candidates[at] as Candidate, installation));
+  const first = mostTelling(opinions);
+  const status = statusOf(first);
+  const dissenting = opinions.filter((opinion) => opinion.reason !== 'no_range' && statusOf(opinion) !== status);
+  const dissent = dissenting.length > 0 ? mostTelling(dissenting) : undefined;
   if (dissent)
     return statusOf(dissent) === 'unknown'
       ? dissent
@@ -181,6 +187,12 @@ function jointOpinion(candidates: readonly Candidate[], installation: Installati
 }
 
 function opinionOfListing(candidate: Candidate, installation: Installation): Opinion {
+  let opinion = installation.opinions.get(candidate.product);
+  if (!opinion) installation.opinions.set(candidate.product, (opinion = judgeListing(candidate, installation)));
+  return opinion;
+}
+
+function judgeListing(candidate: Candidate, installation: Installation): Opinion {
   const { listing, name, key, ranges } = candidate.product;
   const { version: written, mayBeRelease, isExact = false, scheme } = installation.product;
   // Windows is patched every month under the same name, so only a build tells.

@@ -95,6 +95,14 @@ export function readInstalledName(written: WrittenName, catalogue: ProductCatalo
   };
 }
 
+/** Those of its terms that a listing of the product itself shares. The vendor alone is one only for a generic name. */
+export function productTermsOf(readings: readonly Reading[]): string[] {
+  const vendors = readings
+    .filter((reading) => reading.vendor !== reading.core && distinctiveWords(reading).length > 0)
+    .map(({ vendor }) => vendor);
+  return termsOf(readings).filter((term) => !vendors.includes(term));
+}
+
 /** What a name is indexed and sought by: names that can match share a term. */
 export function termsOf(readings: readonly Reading[]): string[] {
   return readings.flatMap((reading) => [

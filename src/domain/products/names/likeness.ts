@@ -19,13 +19,35 @@ export const Likeness = {
 } as const;
 export type Likeness = (typeof Likeness)[keyof typeof Likeness];
 
-/** `vendors` are all that the record names, since its sources seldom agree on one. */
-export function likenessOf(
-  installed: InstalledName,
-  listed: ListedName,
-  listing: Listing,
-  vendors: ReadonlySet<string>,
-): Likeness {
+/** Compares one installed name with listed ones, each only once however many records repeat it. */
+export class NameComparison {
+  private readonly known = new Map<string, Map<ListedName, Likeness>>();
+
+  private readonly own: readonly string[];
+
+  constructor(private readonly installed: InstalledName) {
+    const named = [...installed.readings, ...installed.project].flatMap(({ vendor }) => vendor ?? []);
+    this.own = [...new Set([...installed.vendors, ...named])];
+  }
+
+  /** `vendors` are all that a record names, since its sources seldom agree on one. */
+  among(vendors: ReadonlySet<string>): (listed: ListedName, listing: Listing) => Likeness {
+    const { installed } = this;
+    // The record's vendors count only by which of the installed name's are among them.
+    const shared = new Set(this.own.filter((vendor) => isAmongVendors(vendor, vendors)));
+    const key = [...shared].join();
+    const known = this.known.get(key) ?? new Map<ListedName, Likeness>();
+    this.known.set(key, known);
+    return (listed, listing) => {
+      let likeness = known.get(listed);
+      if (likeness === undefined) known.set(listed, (likeness = likenessOf(installed, listed, shared)));
+      return likeness > Likeness.similar && isNamesake(installed, listing) ? Likeness.similar : likeness;
+    };
+  }
+}
+
+/** `vendors` are those of the installed name that the record names. */
+function likenessOf(installed: InstalledName, listed: ListedName, vendors: ReadonlySet<string>): Likeness {
   let best: Likeness = Likeness.none;
   const namesVendor = installed.readings.some((reading) => reading.vendor);
   for (const theirs of listed.readings) {
@@ -40,7 +62,7 @@ export function likenessOf(
     )
       best = Likeness.narrower;
   }
-  return best > Likeness.similar && isNamesake(installed, listing) ? Likeness.similar : best;
+  return best;
 }
 
 function compareReadings(
@@ -52,9 +74,7 @@ function compareReadings(
   if (theirs.vendor && ours.key === theirs.vendor + theirs.key) return Likeness.same;
   if (theirs.vendor && ours.core === theirs.vendor + theirs.core) return Likeness.equivalent;
   if (ours.vendor && !theirs.vendor && ours.vendor + ours.key === theirs.key) return Likeness.same;
-  const isSameVendor = (ours.vendor ? [ours.vendor] : installed.vendors).some((vendor) =>
-    isAmongVendors(vendor, vendors),
-  );
+  const isSameVendor = ours.vendor ? vendors.has(ours.vendor) : installed.vendors.some((vendor) => vendors.has(vendor));
   // A project that is its own vendor is listed under whoever hosts or maintains it.
   const isVendorless = !theirs.vendor || theirs.vendor === theirs.key || ours.vendor === ours.key;
   if (ours.vendor ? !isSameVendor && !isVendorless : isGeneric(ours))

@@ -18,6 +18,7 @@ type Place = 'below' | 'inside' | 'edge' | 'above' | 'incomparable';
 const MAJOR_IS_BRANCH = 10;
 /** A number this large after the installed version's last is a build, which the installed version left out. */
 const BUILD_NUMBER = 100;
+const NONE: readonly Range[] = [];
 
 /** A listing's ranges, read once, and the judgement of a version against them. */
 export class VersionRanges {
@@ -69,8 +70,10 @@ export class VersionRanges {
   }
 
   private judgeRelease(version: Version, places: readonly Place[], scheme?: VersionScheme): Opinion {
-    const at = (place: Place, status: Span['status']): Range[] =>
-      this.ranges.filter((range, index) => places[index] === place && range.span.status === status);
+    const at = (place: Place, status?: Span['status']): readonly Range[] =>
+      places.includes(place)
+        ? this.ranges.filter(({ span }, index) => places[index] === place && (!status || span.status === status))
+        : NONE;
     const holding = at('inside', 'affected');
     const clearing = at('inside', 'unaffected').find((range) => holding.every((held) => !startsAfter(held, range)));
     if (clearing) {
@@ -79,10 +82,10 @@ export class VersionRanges {
       return { reason: isFix ? 'fixed_version' : 'stated_unaffected', range: clearing.text, fixedIn };
     }
 
-    const passed = [
-      ...at('above', 'affected'),
-      ...[...at('above', 'unaffected'), ...at('edge', 'unaffected')].filter(({ span }) => span.is),
-    ];
+    const singleFixes = at('above', 'unaffected')
+      .concat(at('edge', 'unaffected'))
+      .filter(({ span }) => span.is);
+    const passed = at('above', 'affected').concat(singleFixes);
     const nearest = nearestOf(version, passed);
     const held = nearestOf(version, holding);
     if (held) {
@@ -103,8 +106,8 @@ export class VersionRanges {
     if (doubtful && !(this.listing.otherwise === 'affected' && doubtful.span.is && !past))
       return { reason: 'version_not_assessed', range: doubtful.text };
 
-    const ahead = this.ranges.filter((_, index) => places[index] === 'below');
-    const incomparable = this.ranges.filter((_, index) => places[index] === 'incomparable');
+    const ahead = at('below');
+    const incomparable = at('incomparable');
     const shared = nearest?.high ? sharedParts(version, nearest.high) : 0;
     const isNearer = ({ low, high }: Range): boolean =>
       [low, high].some((bound) => bound && sharedParts(version, bound) >= shared);
@@ -142,11 +145,11 @@ export class VersionRanges {
           ahead.filter(({ span }) => span.status === 'affected'),
         );
     const isOlderBranch = lowest?.low && sharedParts(version, lowest.low) < 2;
-    const branch = version.release.slice(0, 2).join('.');
+    const branch = isOlderBranch && version.release.slice(0, 2).join('.');
     return {
       reason: 'outside_ranges',
       range: (passed ?? lowest)?.text,
-      condition: isOlderBranch
+      condition: branch
         ? `branch ${branch}, older than any that the source lists, was assessed and is not merely retired`
         : undefined,
     };
@@ -169,6 +172,7 @@ export class VersionRanges {
   /** Whether the version may be a branch (`7.2`, `13.1`, `114`) in which the range starts or ends. */
   private splitsBranch(version: Version, { span, low, high }: Range, opinion: Opinion): boolean {
     if (opinion.reason === 'fixed_version' && !version.wildcard) return false;
+    if (low?.release[0] !== version.release[0] && high?.release[0] !== version.release[0]) return false;
     const precision = precisionOf(version);
     return [low, high].some((bound) => {
       if (!bound || !refines(bound, version) || isPreRelease(bound)) return false;
