@@ -156,6 +156,7 @@ it.each([
   ['Acme Widget Studio 1.5.0', 'Widget', 'related_product'],
   ['Initech Widget 1.5.0', 'Widget', 'related_product'],
   ['Acme Sprocket 1.5.0', 'Widget', 'not_listed'],
+  ['Acme Sprocket 1.5.0', 'Acme', 'related_product'],
   ['Turbine 1.5.0', 'Widget', 'not_listed'],
   ['Widgetry 1.5.0', 'Widget', 'unrecognised_product'],
   ['Server 1.5.0', 'Server', 'unrecognised_product'],

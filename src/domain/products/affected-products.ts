@@ -73,8 +73,11 @@ export class AffectedProducts {
       .flat()
       .some(({ product }) => product.listing.kind !== 'build' || installed.written.isDistributed);
     if (isListed && !bySource.flat().some(isRanged)) return { match: 'product', bySource, reason: 'no_range' };
-    if (isListed)
-      return { match: 'product', bySource, isDescribed: best === Likeness.narrower && this.describes(installed) };
+    const isDescribed = best === Likeness.narrower && this.describes(installed);
+    // Endpoint Manager Mobile is a product of its own, and no kind of Endpoint Manager.
+    const isOwnProduct =
+      best === Likeness.narrower && installed.isInDictionary && !isDescribed && installed.project.length === 0;
+    if (isListed && !isOwnProduct) return { match: 'product', bySource, isDescribed };
 
     const isSameVendor = installed.vendors.some((vendor) => isAmongVendors(vendor, this.vendors));
     const match = isSameVendor ? 'vendor' : 'none';

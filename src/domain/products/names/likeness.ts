@@ -91,7 +91,9 @@ function compareReadings(
   // Exchange is a product of its own, and no short form of "Internet Key Exchange".
   const isStem = !installed.isRecognised || [theirs.words[0], theirs.vendor].includes(ours.words[0]);
   if (contains(theirs, ours) && !installed.isVendorOnly) return isStem ? Likeness.broader : Likeness.similar;
-  if (contains(ours, theirs) && (isSameVendor || !isGeneric(theirs))) return Likeness.narrower;
+  if (contains(ours, theirs) && (isSameVendor || !isGeneric(theirs)))
+    // Every product of a vendor says more than the vendor's bare name.
+    return theirs.key === theirs.vendor ? Likeness.similar : Likeness.narrower;
   const theirWords = distinctiveWords(theirs);
   const isAkin =
     distinctiveWords(ours).some((word) => theirWords.includes(word)) ||
