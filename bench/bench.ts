@@ -60,7 +60,9 @@ export class Bench {
     }
     const email = `bench-${randomBytes(4).toString('hex')}@example.com`;
     const password = /Password +(\S+)/.exec((await this.tis(['admin', 'create-operator', email])).stdout)?.[1];
-    const profiling = this.options.profile ? ['--cpu-prof', `--cpu-prof-dir=${this.options.profile}`] : [];
+    const profiling = this.options.profile
+      ? ['--cpu-prof', '--heap-prof', `--diagnostic-dir=${this.options.profile}`]
+      : [];
     this.server = await ServerProcess.start(
       [...profiling, 'bin/tis.js', 'serve'],
       this.env,

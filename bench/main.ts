@@ -85,7 +85,7 @@ program
   .option('--accounts <n>', 'how many accounts share the load', Number, 1)
   .option('--no-import', 'the database already holds the corpus')
   .option('--shared <folder>', 'the folder that holds corpus/', process.env.TIS_TEST_SHARED ?? '../shared')
-  .option('--profile <folder>', "write the server's CPU profile there")
+  .option('--profile <folder>', "write the server's CPU and heap profiles there")
   .parse();
 
 await run('wrk', ['--version']).catch(() => program.error('The benchmark needs wrk: apt-get install wrk'));

@@ -45,8 +45,13 @@ export class EvidenceService {
       limit: page.limit,
     };
 
-    const found = await Promise.all(this.finders.map(async (finder) => finder.find(claim, inquiry)));
-    const { items, nextCursor, truncated } = page.cut(found.flat().sort(byWeight));
+    const ask = async (mentions: boolean): Promise<Finding[]> => {
+      const asked = this.finders.filter(({ onlyMentions = false }) => onlyMentions === mentions);
+      return (await Promise.all(asked.map(async (finder) => finder.find(claim, inquiry)))).flat();
+    };
+    const found = await ask(false);
+    if (found.filter(({ stance }) => stance !== 'contextual').length < page.limit) found.push(...(await ask(true)));
+    const { items, nextCursor, truncated } = page.cut(found.sort(byWeight));
     const needs = this.finders.flatMap((finder) => finder.needs?.(claim) ?? []);
     return {
       status: items.length > 0 ? 'ok' : 'no_evidence',

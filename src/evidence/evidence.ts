@@ -64,6 +64,8 @@ export interface Claim {
 export interface EvidenceFinder {
   /** What its ids start with, up to the first `--`. */
   readonly prefixes: readonly string[];
+  /** It finds nothing but `contextual` evidence, so it isn't asked when statements fill the page. */
+  readonly onlyMentions?: boolean;
   /** The sources or formats whose absence would leave a gap in this claim's evidence. */
   needs?(claim: Claim): readonly string[];
   /** Stay synchronous where no query is needed. */

@@ -22,14 +22,20 @@ interface Candidate extends FittedRule {
 /** The rules of one technique and its sub-techniques, ready to be fitted to any account of its use. */
 export class TechniqueRules {
   private readonly candidates: readonly Candidate[];
-  private readonly byWord = new Map<string, [position: number, weight: number][]>();
+  /** Each word's uses form a chain through `uses`: as arrays of pairs they took 28 MB for Sigma's rules. */
+  private readonly lastUseOf = new Map<string, number>();
+  /** Three numbers for each use: the rule's position, the word's weight there, and the use before it or -1. */
+  private readonly uses: Float64Array;
 
   constructor(technique: Entity, family: readonly Entity[], book: RuleBook, words: RuleWords) {
     const rules = [...new Set(family.flatMap(({ id }) => book.rulesFor(id)))];
     rules.sort((a, b) => compareText(a.evidenceId, b.evidenceId));
+    const uses: number[] = [];
     this.candidates = rules.map((rule, position) => {
       for (const [word, weight] of words.weightsOf(rule)) {
-        if (!this.byWord.get(word)?.push([position, weight])) this.byWord.set(word, [[position, weight]]);
+        const earlier = this.lastUseOf.get(word) ?? -1;
+        this.lastUseOf.set(word, uses.length);
+        uses.push(position, weight, earlier);
       }
       const subjects = book.subjectsOf(rule);
       const named = subjects.flatMap(({ id, type }) => (type === 'technique' ? [] : id));
@@ -40,13 +46,17 @@ export class TechniqueRules {
         (rule.card.logSource.category === 'antivirus' ? RULE_FIT.relaysAnAlert : 0);
       return { rule, fit, named };
     });
+    this.uses = Float64Array.from(uses);
   }
 
   /** Best fitting first. Those written for some other threat are left out. */
   fit(words: ReadonlySet<string>, owner?: Owner): FittedRule[] {
     const shared = new Float64Array(this.candidates.length);
     for (const word of words) {
-      for (const [position, weight] of this.byWord.get(word) ?? []) shared[position] = (shared[position] ?? 0) + weight;
+      for (let use = this.lastUseOf.get(word) ?? -1; use >= 0; use = this.uses[use + 2] ?? -1) {
+        const position = this.uses[use] ?? 0;
+        shared[position] = (shared[position] ?? 0) + (this.uses[use + 1] ?? 0);
+      }
     }
     const fitted: FittedRule[] = [];
     this.candidates.forEach(({ rule, fit, named }, position) => {

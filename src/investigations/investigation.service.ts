@@ -18,7 +18,7 @@ import type { InvestigationReply, InvestigationRequest, InvestigationStep } from
 
 /** How much of each step a detail level shows. A brief investigation stays under 16 KB, a standard one under 64. */
 const SIZES: Record<DetailLevel, { evidence: number; relationships: number; pivots: number; hunt: HuntLimits }> = {
-  brief: { evidence: 2, relationships: 5, pivots: 3, hunt: BRIEF_HUNT },
+  brief: { evidence: 2, relationships: 5, pivots: 2, hunt: BRIEF_HUNT },
   standard: { evidence: 6, relationships: 12, pivots: 5, hunt: FULL_HUNT },
   deep: { evidence: 25, relationships: 50, pivots: 15, hunt: FULL_HUNT },
 };

@@ -56,7 +56,7 @@ export function describeEntry(entry: Entry, entity: Entity): Evidence {
 export function describeLink({ body, part, restricted }: Link, { from, predicate, to }: Edge): Evidence {
   const title = `${labelOf(from)} ${VERBS[predicate]} ${labelOf(to)}`;
   const ownEntry = [...from.entries, ...to.entries].find(
-    (entry) => entry.part.source === part.source && entry.body.url,
+    (entry) => entry.part.source.name === part.source.name && entry.body.url,
   );
   return {
     type: LINK_EVIDENCE_TYPE,

@@ -8,6 +8,7 @@ import {
   graphOf,
   type Inquiry,
   KEV_FORMAT,
+  type Link,
   linkSupport,
   type Predicate,
   tierOf,
@@ -29,6 +30,8 @@ const KEV_SCORE = 0.99;
 const PROFILE_SCORE = { highest: 0.95, perTier: 0.15 };
 /** What is true of a group that uses a malware says only so much about the malware. */
 const SECOND_HAND_SHARE = 0.6;
+/** Shorter lists are ranked again for each request. */
+const WORTH_KEEPING = 24;
 
 const THREATS: readonly EntityType[] = ['actor', 'campaign', 'malware'];
 const ACTIVITY: readonly Predicate[] = ['uses', 'attributed_to', 'exploits', 'targets'];
@@ -51,13 +54,20 @@ export class GraphEvidenceFinder implements EvidenceFinder {
   find({ subject, type, sectorIds, limit }: Claim, inquiry: Inquiry): Finding[] {
     const entity = graphOf(inquiry).entity(subject.id);
     if (!entity) return [];
-    const byClaim = this.ranked.get(entity) ?? new Map<ClaimType, GraphFinding[]>();
-    let findings = byClaim.get(type);
-    if (!findings)
-      this.ranked.set(entity, byClaim.set(type, (findings = distinct(findingsOf(entity, type).sort(byWeight)))));
+    const findings = this.rankedFindings(entity, type);
     if (!sectorIds || (type !== 'sector_targeting' && type !== 'relevance_to_environment'))
       return findings.slice(0, limit);
     return findings.filter(({ sectorId }) => sectorId === undefined || sectorIds.has(sectorId));
+  }
+
+  private rankedFindings(entity: Entity, claim: ClaimType): GraphFinding[] {
+    const byClaim = this.ranked.get(entity);
+    const kept = byClaim?.get(claim);
+    if (kept) return kept;
+    const findings = distinct(findingsOf(entity, claim).sort(byWeight));
+    if (findings.length >= WORTH_KEEPING)
+      this.ranked.set(entity, (byClaim ?? new Map<ClaimType, GraphFinding[]>()).set(claim, findings));
+    return findings;
   }
 
   hydrate(id: string, inquiry: Inquiry): Evidence | undefined {
@@ -87,8 +97,8 @@ function findingsOf(entity: Entity, claim: ClaimType): GraphFinding[] {
     case 'relevance_to_environment':
       return [
         // A request names no country, so a targeted one can't show that the threat is relevant to the caller.
-        ...linkFindings(withPredicate('targets')).map((finding): GraphFinding =>
-          finding.sectorId === undefined ? { ...finding, stance: 'contextual' } : finding,
+        ...withPredicate('targets').flatMap((edge) =>
+          linkFindings([edge], edge.to.type === 'sector' ? undefined : 'contextual'),
         ),
         ...secondHandTargeting(entity),
         ...entryFindings(entity, 'contextual'),
@@ -119,17 +129,41 @@ function entryFindings(entity: Entity, stance: Stance): GraphFinding[] {
     }));
 }
 
-function linkFindings(edges: readonly Edge[], secondHand = false): GraphFinding[] {
+/** A class, since tens of thousands are kept and a closure in each would triple their size. */
+class LinkFinding implements GraphFinding {
+  constructor(
+    private readonly link: Link,
+    private readonly edge: Edge,
+    readonly stance: Stance,
+    readonly score: number,
+  ) {}
+
+  get id(): string {
+    return this.link.evidenceId;
+  }
+
+  get sectorId(): string | undefined {
+    return this.edge.to.type === 'sector' ? this.edge.to.id : undefined;
+  }
+
+  describe(): Evidence {
+    return describeLink(this.link, this.edge);
+  }
+}
+
+function linkFindings(edges: readonly Edge[], stance?: Stance, share = 1): GraphFinding[] {
   return edges.flatMap((edge) =>
     edge.links
       .filter(({ body }) => !body.status)
-      .map((link) => ({
-        id: link.evidenceId,
-        stance: secondHand || edge.predicate === 'related_to' ? 'contextual' : 'supports',
-        score: toScore(linkSupport(link) * (secondHand ? SECOND_HAND_SHARE : 1)),
-        sectorId: edge.to.type === 'sector' ? edge.to.id : undefined,
-        describe: () => describeLink(link, edge),
-      })),
+      .map(
+        (link) =>
+          new LinkFinding(
+            link,
+            edge,
+            stance ?? (edge.predicate === 'related_to' ? 'contextual' : 'supports'),
+            toScore(linkSupport(link) * share),
+          ),
+      ),
   );
 }
 
@@ -137,7 +171,7 @@ function linkFindings(edges: readonly Edge[], secondHand = false): GraphFinding[
 function secondHandTargeting(entity: Entity): GraphFinding[] {
   const users = (['uses', 'exploits', 'attributed_to'] as const).flatMap((predicate) => edgesTo(entity, predicate));
   const targeting = users.flatMap(({ from }) => edgesFrom(from, 'targets')).filter(({ to }) => to.type === 'sector');
-  return linkFindings(targeting, true);
+  return linkFindings(targeting, 'contextual', SECOND_HAND_SHARE);
 }
 
 function distinct(findings: readonly GraphFinding[]): GraphFinding[] {

@@ -29,6 +29,7 @@ const HALF_RECENCY_DAYS = 365;
 @Injectable()
 export class ReportEvidenceFinder implements EvidenceFinder {
   readonly prefixes = ['report'];
+  readonly onlyMentions = true;
 
   find(claim: Claim, inquiry: Inquiry): Finding[] {
     const library = libraryOf(inquiry);

@@ -25,7 +25,9 @@ export async function compileGraph({ entries, links, servedIds }: GraphInput, pa
   const byEvidenceId = new Map<string, GraphEvidence>();
   const bySource = new Map<string, Map<string, DraftEntity>>();
   const byEntryKey = new Map<string, DraftEntity>();
-  await eachSliced(assignIds(await mergeEntries(entries, pause)), pause, ([id, cluster]) => {
+  const clusters = await mergeEntries(entries, pause);
+  await pause();
+  await eachSliced(assignIds(clusters), pause, ([id, cluster]) => {
     const entity = builder.addCluster(id, cluster);
     for (const entry of cluster) {
       byEvidenceId.set(entry.evidenceId, { entry, entity });
@@ -48,9 +50,9 @@ export async function compileGraph({ entries, links, servedIds }: GraphInput, pa
     const named = builder.names.entityNamed(reference.name, new Set([reference.type]));
     return named && builder.byId.get(named.id);
   };
-  for (const edge of await buildEdges(links, entityOf, pause)) {
+  await eachSliced(await buildEdges(links, entityOf, pause), pause, (edge) => {
     for (const link of edge.links) byEvidenceId.set(link.evidenceId, { link, edge });
-  }
+  });
 
   const byType = new Map<EntityType, Entity[]>();
   const inIdOrder = [...builder.byId.values()].sort((a, b) => compareText(a.id, b.id));

@@ -8,23 +8,34 @@ import { GraphRepository } from './graph.repository.js';
 import { GRAPH_RECORDS } from './records.js';
 import { type GraphRecord, standingRecords } from './standing-records.js';
 
-type RecordsByPart = ReadonlyMap<number, { readonly state: string; readonly records: GraphRecord[] }>;
+interface PartRecords {
+  readonly changedIn: number;
+  /** All else that its records carry. */
+  readonly terms: string;
+  readonly records: GraphRecord[];
+}
 
-/** The stored records, of which only the parts that changed are read again. */
-const RECORDS: View<RecordsByPart> = {
+/** The stored records, of which only those that changed are read again. */
+const RECORDS: View<ReadonlyMap<number, PartRecords>> = {
   name: 'graph records',
   tables: [GRAPH_RECORDS.name],
   async build({ database, knowledge, previous }) {
-    const byPart = new Map<number, { state: string; records: GraphRecord[] }>();
-    const changed: number[] = [];
-    for (const { id, changedIn, licence } of partsHolding(knowledge.parts.values(), GRAPH_RECORDS)) {
-      const state = [changedIn, knowledge.tableVersions[SETTINGS], licence].join(' ');
+    const repository = new GraphRepository(database);
+    const byPart = new Map<number, PartRecords>();
+    const unread: number[] = [];
+    for (const { id, changedIn, licence, format, details } of partsHolding(knowledge.parts.values(), GRAPH_RECORDS)) {
+      const terms = JSON.stringify([knowledge.tableVersions[SETTINGS], licence, format, details.standing]);
       const held = previous?.get(id);
-      if (held?.state !== state) changed.push(id);
-      byPart.set(id, held?.state === state ? held : { state, records: [] });
+      if (held?.terms !== terms || held.changedIn > changedIn) {
+        unread.push(id);
+        byPart.set(id, { changedIn, terms, records: [] });
+      } else if (held.changedIn < changedIn) {
+        byPart.set(id, { changedIn, terms, records: await repository.records(knowledge, [id], { held }) });
+      } else {
+        byPart.set(id, held);
+      }
     }
-    for (const record of await new GraphRepository(database).records(knowledge, changed))
-      byPart.get(record.part.id)?.records.push(record);
+    for (const record of await repository.records(knowledge, unread)) byPart.get(record.part.id)?.records.push(record);
     return byPart;
   },
 };

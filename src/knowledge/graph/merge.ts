@@ -23,12 +23,13 @@ export async function mergeEntries(entries: readonly Entry[], pause: Pause): Pro
   const merger = new Merger();
   const ranked = entries.toSorted(byRank);
   for (const tier of Object.values(Tier)) {
+    await pause();
     const ofTier = ranked.filter((entry) => tierOf(entry) === tier);
     const byEvidenceId = new Map(ofTier.map((entry) => [entry.evidenceId, entry]));
     const turns = new Map(ofTier.map((entry) => [entry, merger.turnOf(entry)]));
     ofTier.sort((a, b) => (turns.get(a) ?? 0) - (turns.get(b) ?? 0));
     await eachSliced(ofTier, pause, (entry) => merger.place(entry, finalSuccessor(entry, byEvidenceId)));
-    merger.closeTier();
+    if (tier !== Tier.rest) await merger.closeTier(pause);
   }
   for (const cluster of merger.clusters) cluster.sort(byRank);
   return merger.clusters;
@@ -91,8 +92,8 @@ class Merger {
   }
 
   /** Offers the names of the tier just placed to the tiers below it. */
-  closeTier(): void {
-    for (const [entry, cluster] of this.placedInTier) {
+  async closeTier(pause: Pause): Promise<void> {
+    await eachSliced(this.placedInTier, pause, ([entry, cluster]) => {
       const { name, aliases = [], status } = entry.body;
       [name, ...aliases].forEach((written, position) => {
         const key = typedKey(entry, written);
@@ -101,7 +102,7 @@ class Merger {
         claimants.push({ cluster, entry, standing: tierOf(entry) * 4 + (status ? 2 : 0) + Math.sign(position) });
         this.higherNames.set(key, claimants);
       });
-    }
+    });
     this.placedInTier = [];
     this.primaryNamesInTier.clear();
     this.familiesInTier.clear();

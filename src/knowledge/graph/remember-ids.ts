@@ -13,7 +13,7 @@ export async function rememberIds(database: Queryable, knowledge: Knowledge): Pr
   const repository = new GraphRepository(database);
   const pause = timeSlicer();
   const partIds = partsHolding(knowledge.parts.values(), GRAPH_RECORDS).map(({ id }) => id);
-  const { entries } = await standingRecords(await repository.records(knowledge, partIds, 'entry'), pause);
+  const { entries } = await standingRecords(await repository.records(knowledge, partIds, { only: 'entry' }), pause);
   const assigned = [...assignIds(await mergeEntries(entries, pause))];
   await repository.rememberIds(
     assigned

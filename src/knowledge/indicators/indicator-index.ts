@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { compareText } from '../../domain/index.js';
 import { GRAPH } from '../graph/graph.view.js';
 import type { Knowledge } from '../snapshot/knowledge.js';
+import { eachSliced } from '../snapshot/time-slicer.js';
 import type { View } from '../snapshot/view.js';
 import type { Part } from '../store/source.js';
 import { Activity } from './activity.js';
@@ -115,7 +116,9 @@ export const INDICATOR_INDEX: View<IndicatorIndex> = {
       });
       await pause();
     }
-    for (const [event, tallied] of byEvent) index.events.push({ ...event, activity: new Activity(tallied) });
+    await eachSliced(byEvent, pause, ([event, tallied]) =>
+      index.events.push({ ...event, activity: new Activity(tallied) }),
+    );
     index.events.sort((a, b) => compareText(a.id, b.id));
     return index;
   },

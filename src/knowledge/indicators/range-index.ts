@@ -11,19 +11,23 @@ export class RangeIndex {
   }
 
   overlaps({ first, last }: AddressRange): boolean {
-    return this.ranges.some((range) => range.first <= last && range.last >= first);
+    const range = this.firstReaching(first);
+    return range !== undefined && range.first <= last;
   }
 
   entryHolding(position: bigint): string | undefined {
+    const range = this.firstReaching(position);
+    return range && range.first <= position ? range.entry : undefined;
+  }
+
+  private firstReaching(position: bigint): (typeof this.ranges)[number] | undefined {
     let [low, high] = [0, this.ranges.length];
     while (low < high) {
       const middle = (low + high) >>> 1;
-      const range = this.ranges[middle];
-      if (!range || position < range.first) high = middle;
-      else if (position > range.last) low = middle + 1;
-      else return range.entry;
+      if ((this.ranges[middle]?.last ?? position) < position) low = middle + 1;
+      else high = middle;
     }
-    return undefined;
+    return this.ranges[low];
   }
 }
 

@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
+import { compareText } from '../../domain/index.js';
 import { type Edge, type Entity, evidenceIdsOf, graphOf, type Inquiry } from '../../knowledge/index.js';
 import {
   admits,
-  byScore,
-  type Direction,
   type Pivot,
   type Related,
   type RelatedType,
@@ -12,29 +11,27 @@ import {
 } from '../related.js';
 import { mayReach } from './filters.js';
 
-interface Neighbour extends Related {
-  readonly target: Entity;
-  readonly edge: Edge;
-}
-
 /** The entities one edge away. */
 @Injectable()
 export class GraphRelationshipFinder implements RelationshipFinder {
-  private readonly ranked = new WeakMap<Entity, Map<RelatedType, Neighbour[]>>();
+  private readonly ranked = new WeakMap<Entity, Map<RelatedType, Edge[]>>();
 
   find(pivot: Pivot, inquiry: Inquiry): Related[] {
     const subject = graphOf(inquiry).entity(pivot.subject.id);
     if (!subject) return [];
     let byType = this.ranked.get(subject);
-    if (!byType) this.ranked.set(subject, (byType = neighboursOf(subject)));
+    if (!byType) this.ranked.set(subject, (byType = edgesByType(subject)));
 
     const found: Related[] = [];
     for (const type of pivot.types) {
       const seen = new Set<Entity>();
-      for (const neighbour of byType.get(type) ?? []) {
-        const { target, edge, direction } = neighbour;
-        if (seen.has(target) || !admits(pivot, edge.predicate, direction) || !mayReach(target, edge, pivot)) continue;
-        found.push(neighbour);
+      for (const edge of byType.get(type) ?? []) {
+        const { predicate, support: score, lastSeen } = edge;
+        const target = otherEnd(edge, subject);
+        const direction = target === edge.to ? 'outgoing' : 'incoming';
+        if (seen.has(target) || !admits(pivot, predicate, direction) || !mayReach(target, edge, pivot)) continue;
+        const metadata = edge.active && target.active ? undefined : { inactive: true };
+        found.push({ target, predicate, direction, score, evidenceIds: evidenceIdsOf(edge), lastSeen, metadata });
         if (seen.add(target).size === pivot.limit) break;
       }
     }
@@ -42,25 +39,19 @@ export class GraphRelationshipFinder implements RelationshipFinder {
   }
 }
 
-function neighboursOf(subject: Entity): Map<RelatedType, Neighbour[]> {
-  const along = (edge: Edge, target: Entity, direction: Direction): Neighbour => ({
-    target,
-    edge,
-    predicate: edge.predicate,
-    direction,
-    score: edge.support,
-    evidenceIds: evidenceIdsOf(edge),
-    lastSeen: edge.lastSeen,
-    metadata: edge.active && target.active ? undefined : { inactive: true },
-  });
-  const neighbours = [
-    ...subject.outgoing.map((edge) => along(edge, edge.to, 'outgoing')),
-    ...subject.incoming.map((edge) => along(edge, edge.from, 'incoming')),
-  ];
-  const byType = new Map<RelatedType, Neighbour[]>();
-  for (const neighbour of neighbours.sort(byScore)) {
-    const type = relatedTypeOf(neighbour.target.type);
-    if (!byType.get(type)?.push(neighbour)) byType.set(type, [neighbour]);
+function otherEnd({ from, to }: Edge, subject: Entity): Entity {
+  return from === subject ? to : from;
+}
+
+/** In the order of `byScore`. */
+function edgesByType(subject: Entity): Map<RelatedType, Edge[]> {
+  const edges = [...subject.outgoing, ...subject.incoming].sort(
+    (a, b) => b.support - a.support || compareText(otherEnd(a, subject).id, otherEnd(b, subject).id),
+  );
+  const byType = new Map<RelatedType, Edge[]>();
+  for (const edge of edges) {
+    const type = relatedTypeOf(otherEnd(edge, subject).type);
+    if (!byType.get(type)?.push(edge)) byType.set(type, [edge]);
   }
   return byType;
 }
