@@ -6,7 +6,7 @@ import { program } from 'commander';
 import { Bench, type BenchOptions } from './bench.js';
 import { CONNECTIONS, type Load } from './load.js';
 import { run, ServerProcess } from './processes.js';
-import type { LoadScenario, Scenario } from './scenario.js';
+import type { BenchRequest, LoadScenario, Scenario } from './scenario.js';
 
 const MEMORY_TARGET_MB = 600;
 const WARM_UP_SECONDS = 3;
@@ -58,6 +58,8 @@ async function settledDebits(bench: Bench): Promise<number> {
 async function measureLoad(bench: Bench, scenario: LoadScenario): Promise<void> {
   const requests = bench.random.shuffled(await scenario.requests(bench));
   await bench.load(requests, WARM_UP_SECONDS);
+  // It queues behind whatever the warm-up left unfinished.
+  await (await bench.send(requests[0] as BenchRequest)).text();
   const before = await settledDebits(bench);
   const load = await bench.load(requests);
   const debits = (await settledDebits(bench)) - before;

@@ -41,7 +41,7 @@ export class AssessmentService {
     const listLimit = withinBudget(LIST_LIMITS[detail_level], inquiry.call.agentContext);
 
     const verdict = await this.assessorOf(chosen).assess({ subject, request, period, listLimit }, inquiry);
-    const { components, truncated, ...presented } = presentVerdict(verdict, request.context, listLimit);
+    const presented = presentVerdict(verdict, request.context, listLimit);
     return {
       assessment_type: kind.name,
       trace_id: inquiry.call.requestId,
@@ -54,15 +54,21 @@ export class AssessmentService {
       },
       resolution,
       subject: subject ? toSubject(subject) : null,
-      ...presented,
-      metadata: {
-        ...this.knowledge.metadata(inquiry, verdict.needs),
-        ...{ assessor: chosen.name, caller_claims: request.context },
-        ...verdict.metadata,
+      priority: presented.priority,
+      signals: presented.signals,
+      confidence: presented.confidence,
+      rationale_codes: presented.rationale_codes,
+      recommended_actions: presented.recommended_actions,
+      caveats: presented.caveats,
+      evidence_refs: presented.evidence_refs,
+      // Spreading these costs as much as the rest of an IOC assessment.
+      metadata: Object.assign(this.knowledge.metadata(inquiry, verdict.needs), verdict.metadata, {
+        assessor: chosen.name,
+        caller_claims: request.context,
         detail_level,
-        score_components: components,
-        truncated,
-      },
+        score_components: presented.components,
+        truncated: presented.truncated,
+      }),
       debug: include_debug ? { signal_data: verdict.debug ?? {} } : undefined,
     };
   }

@@ -30,13 +30,16 @@ export function presentVerdict(
   const perComponent = Math.ceil(listLimit * EVIDENCE_PER_COMPONENT_SHARE);
   return {
     priority,
-    signals: {
-      ...priority,
-      environment_threat: verdict.environmentThreat ?? levelOf(score),
-      action_confidence: verdict.actionConfidence ?? levelOf(confidence),
-      recommended_action_type: verdict.actionType,
-      ...verdict.signals,
-    },
+    signals: Object.assign(
+      {
+        decision_urgency: priority.decision_urgency,
+        ranking_score: score,
+        environment_threat: verdict.environmentThreat ?? levelOf(score),
+        action_confidence: verdict.actionConfidence ?? levelOf(confidence),
+        recommended_action_type: verdict.actionType,
+      },
+      verdict.signals,
+    ),
     confidence,
     rationale_codes: [...verdict.rationaleCodes, ...claims.map(({ name }) => name)],
     recommended_actions: verdict.actions.slice(0, listLimit),
@@ -56,9 +59,10 @@ export function presentVerdict(
 }
 
 function addUp(raw: readonly ScoreComponent[]): { components: ScoreComponent[]; score: number } {
-  const components = raw.map((component) => ({
-    ...component,
-    value: Math.round(component.value * UNITS) / UNITS || 0,
+  const components = raw.map(({ name, value, evidence }) => ({
+    name,
+    value: Math.round(value * UNITS) / UNITS || 0,
+    evidence,
   }));
   const total = components.reduce((sum, { value }) => sum + Math.round(value * UNITS), 0);
   const bounded = Math.min(UNITS, Math.max(0, total));

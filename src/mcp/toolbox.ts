@@ -60,11 +60,11 @@ export class Toolbox implements OnApplicationBootstrap {
     call.identity = request.identity;
     call.sentContext = fields.agent_context;
     try {
-      const { result, json = '' } = await this.pipeline.run(operation, call, inputOf(operation, fields));
+      const { json = '{}' } = await this.pipeline.run(operation, call, inputOf(operation, fields));
       this.recorder.record(call, 'MCP', operation.name, 200);
       return {
         content: [{ type: 'text', text: json }],
-        structuredContent: result,
+        structuredContent: JSON.parse(json) as unknown,
         _meta: { credits_charged: call.credits, credits_remaining: call.creditsRemaining },
       };
     } catch (error) {

@@ -60,6 +60,7 @@ export async function readInventory(
   const span = publishedSince !== undefined && SPANS.find((days) => inquiry.day - days <= publishedSince);
   const scope = { publishedSince: span ? inquiry.day - span : publishedSince };
   const since = publishedSince === undefined ? '' : dateOf(publishedSince);
+  const isWanted = (cve: CveFacts): boolean => cve.isKnownExploited || (cve.publishedAt ?? '') >= since;
   const findings = new Map<string, Finding>();
   const listed = new Map<string, ListedVendor>();
   const addVendor = (name: string, written: string, isNamed: boolean): void => {
@@ -79,10 +80,9 @@ export async function readInventory(
     // People list a vendor's bare name among their products too.
     for (const vendor of installation.name.vendors)
       addVendor(vendor, written, !hasVersion && vendorKey(written) === vendor);
-    for (const { decision, cves } of index.decisionsOn(installation, scope)) {
+    for (const { decision, cves } of index.decisionsOn(installation, scope, isWanted)) {
       const { status, reason, fixedIn } = decision;
       for (const cve of cves) {
-        if (!cve.isKnownExploited && (cve.publishedAt ?? '') < since) continue;
         const held = findings.get(cve.id);
         if (held && WORST_FIRST.indexOf(held.status) <= WORST_FIRST.indexOf(status)) continue;
         findings.set(cve.id, { cve, status, reason, product: written, hasVersion, fixedIn });

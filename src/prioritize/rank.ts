@@ -32,13 +32,12 @@ const SEEN_REASONS = {
 /** The best `limit` signals, highest score first. */
 export function rankSignals(byCategory: readonly (readonly Signal[])[], seen: Seen, limit: number): Ranked[] {
   const candidates = byCategory.flatMap((signals) =>
-    signals
-      .map((signal): Ranked => {
+    bestOf(
+      signals.map((signal): Ranked => {
         const seenFactor = seenFactorOf(signal, seen);
         return { signal, seenFactor, repetitionFactor: 1, score: signal.score * seenFactor };
-      })
-      .sort(byScore)
-      .filter(({ signal }, position) => position < CANDIDATES_PER_CATEGORY || signal.pinned || signal.cleared),
+      }),
+    ),
   );
   const ranked = discountRepeats(candidates.sort(byScore)).sort(byScore);
 
@@ -52,6 +51,17 @@ export function rankSignals(byCategory: readonly (readonly Signal[])[], seen: Se
   const pinned = ranked.filter(({ signal, seenFactor }) => signal.pinned && (seenFactor === 1 || limit > FEW_ITEMS));
   for (const one of [...pinned, ...ranked]) if (chosen.size < limit) chosen.add(one);
   return [...chosen].sort(byScore);
+}
+
+/** One category's candidates, in no order. Most categories have too few to need sorting. */
+function bestOf(all: Ranked[]): Ranked[] {
+  if (all.length <= CANDIDATES_PER_CATEGORY) return all;
+  const least = Float64Array.from(all, ({ score }) => score).sort()[all.length - CANDIDATES_PER_CATEGORY] ?? 0;
+  const isKeptAnyway = ({ signal }: Ranked): boolean => !!(signal.pinned || signal.cleared);
+  return all
+    .filter((one) => one.score >= least || isKeptAnyway(one))
+    .sort(byScore)
+    .filter((one, position) => position < CANDIDATES_PER_CATEGORY || isKeptAnyway(one));
 }
 
 function byScore(a: Ranked, b: Ranked): number {

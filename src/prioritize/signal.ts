@@ -1,4 +1,4 @@
-import { type Day, DAY_MS, decay, type Identity, saturate } from '../domain/index.js';
+import { type Day, dateOf, decay, type Identity, saturate } from '../domain/index.js';
 import { entryEvidenceType, LINK_EVIDENCE_TYPE } from '../evidence/index.js';
 import type { Edge, Entry } from '../knowledge/index.js';
 import type { Action, ActivityLevel, Category, SignalItem, SupportingEvidence } from './prioritize.dto.js';
@@ -74,12 +74,9 @@ export function freshnessOf(lastDay: Day | undefined, today: Day, kind: 'activit
 }
 
 /** Formatting a date is slow, and a reply repeats the same few. The days come from sources, so they are bounded. */
-const midnights = new Map<Day, string>();
 
 export function startOf(day: Day): string {
-  let time = midnights.get(day);
-  if (time === undefined) midnights.set(day, (time = new Date(day * DAY_MS).toISOString()));
-  return time;
+  return `${dateOf(day)}T00:00:00.000Z`;
 }
 
 export function entryEvidence(entry: Entry): SupportingEvidence {

@@ -110,7 +110,7 @@ export class IocAssessor implements Assessor {
         last_seen: isoTime(highest(listings.map(({ seenAt }) => seenAt))),
         last_listed: isoTime(listings[0]?.freshAt),
         warning_lists: reputation.warnings.map(({ list, effect }) => ({ name: list.name, class: effect })),
-        ...(hasPeriod && { listed_in_time_range: inPeriod }),
+        listed_in_time_range: hasPeriod ? inPeriod : undefined,
       },
       rationaleCodes: [
         ...new Set([
@@ -133,7 +133,7 @@ export class IocAssessor implements Assessor {
         matched_value: (basis[0] ?? listings[0])?.indicator.name ?? null,
         sources_checked: index.sources,
         feed_eligible: feed.eligible,
-        ...(!feed.eligible && { feed_ineligible_reason: feed.reason }),
+        feed_ineligible_reason: feed.eligible ? undefined : feed.reason,
         ioc_enriched: enrichment.boost > 0,
         ioc_enrichment_boost: enrichment.boost,
         attributions: attributions.slice(0, listLimit),

@@ -64,9 +64,11 @@ function reconcile(all: readonly Statement[]): Statement {
   const fixedIn = affected.find((statement) => statement.fixedIn)?.fixedIn;
   if (affected[0] && cleared[0])
     return { reason: 'sources_disagree', range: affected[0].range, fixedIn, by: affected[0].by };
-  if (affected[0]) return { ...mostTelling(affected), fixedIn };
+  if (affected[0]) return Object.assign(mostTelling(affected), { fixedIn });
   if (!cleared[0]) return mostTelling(all);
   // A source that holds the version in a range, but may mean another edition, forbids an all-clear.
   const doubt = all.find(({ by, reason, range }) => range && reason === 'other_edition' && !(by === 'adp' && hasFix));
-  return doubt ?? { ...mostTelling(cleared), condition: cleared.find(({ condition }) => condition)?.condition };
+  return (
+    doubt ?? Object.assign(mostTelling(cleared), { condition: cleared.find(({ condition }) => condition)?.condition })
+  );
 }

@@ -38,9 +38,11 @@ export class JsonText {
   constructor(readonly text: string) {}
 }
 
+/**
+ * The result as JSON, made before the debit so that nothing can fail between the debit and the reply. The result itself
+ * is let go, or it would outlive the young generation while the debit commits.
+ */
 export interface Answer {
-  result: unknown;
-  /** The result as JSON, made before the debit so that nothing can fail between the debit and the reply. */
   json: string | undefined;
 }
 
@@ -79,8 +81,8 @@ export class Pipeline {
       call,
       operation.invoke(...operation.parameters.map((kind) => values[kind])),
     );
-    if (operation.parameters.includes('response')) return { result, json: undefined };
-    return { result, json: result instanceof JsonText ? result.text : JSON.stringify(result) };
+    if (operation.parameters.includes('response')) return { json: undefined };
+    return { json: result instanceof JsonText ? result.text : JSON.stringify(result) };
   }
 }
 

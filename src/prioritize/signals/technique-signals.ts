@@ -87,7 +87,10 @@ function signalOf(category: 'technique_cluster' | 'identity_abuse', usage: Usage
   const isElsewhere = !fit && isOutOfReach(technique, environment);
   const users = (): (WeighedThreat & { edge: Edge })[] =>
     uses
-      .map(({ position, edge }) => ({ ...(threats[position] as WeighedThreat), edge }))
+      .map(({ position, edge }) => {
+        const { threat, relevance } = threats[position] as WeighedThreat;
+        return { threat, relevance, edge };
+      })
       .sort(
         (a, b) =>
           b.relevance.value - a.relevance.value ||
