@@ -1,6 +1,6 @@
 import { type Day, dateOf, decay, type Identity, saturate } from '../domain/index.js';
-import { entryEvidenceType, LINK_EVIDENCE_TYPE } from '../evidence/index.js';
-import type { Edge, Entry } from '../knowledge/index.js';
+import { LINK_EVIDENCE_TYPE } from '../evidence/index.js';
+import type { Edge } from '../knowledge/index.js';
 import type { Action, ActivityLevel, Category, SignalItem, SupportingEvidence } from './prioritize.dto.js';
 import { ACTIVITY, CEILINGS, FRESHNESS_HALF_LIFE_DAYS, SIGNAL } from './weights.js';
 
@@ -77,15 +77,6 @@ export function freshnessOf(lastDay: Day | undefined, today: Day, kind: 'activit
 
 export function startOf(day: Day): string {
   return `${dateOf(day)}T00:00:00.000Z`;
-}
-
-export function entryEvidence(entry: Entry): SupportingEvidence {
-  return {
-    evidence_id: entry.evidenceId,
-    evidence_type: entryEvidenceType(entry),
-    published_at: entry.body.modifiedAt ?? entry.part.datedAt ?? '',
-    source: entry.part.source.name,
-  };
 }
 
 export function edgeEvidence({ links: [link], from }: Edge): SupportingEvidence[] {

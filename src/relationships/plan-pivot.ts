@@ -1,6 +1,6 @@
-import { DETECTION_TYPES, type EntityType, type TypeName, typesNamed } from '../domain/index.js';
+import { DETECTION_TYPES, type EntityType, type TypeName, typesNamed, THREAT_TYPES } from '../domain/index.js';
 import { DETECTION_PREDICATES, type Predicate } from '../knowledge/index.js';
-import { routeBetween, THREAT_TYPES } from './finders/detection-chain.js';
+import { routeBetween } from './finders/detection-chain.js';
 import { DEFAULT_TYPES, RELATED_TYPES, type RelatedType, relatedTypeOf } from './related.js';
 
 /** Predicates that lead to none of the default types, or not only to them. */
@@ -47,7 +47,7 @@ export function planPivot(
   }
   if (!isDetectionType(subject)) return { types: DEFAULT_TYPES, chainTypes: [] };
   const nearby = RELATED_TYPES.filter(
-    (type) => type === 'technique' || (routeTo(type).length === 1 && !THREAT_TYPES.includes(type as EntityType)),
+    (type) => type === 'technique' || (routeTo(type).length === 1 && !THREAT_TYPES.has(type as EntityType)),
   );
   return { types: nearby, chainTypes: nearby };
 }

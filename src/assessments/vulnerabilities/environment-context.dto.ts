@@ -1,6 +1,5 @@
-import { Choice, Decimal, Flag, Integer, List, OneOf, Text } from '../../platform/index.js';
+import { Choice, Decimal, Flag, Integer, List, OneOf, Text, MAX_PRODUCTS } from '../../platform/index.js';
 
-export const MAX_PRODUCTS = 2000;
 const EXPOSURES = ['none', 'low', 'medium', 'high'] as const;
 export type Exposure = (typeof EXPOSURES)[number];
 const MATURITIES = ['weak', 'moderate', 'strong'] as const;

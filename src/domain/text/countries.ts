@@ -51,10 +51,6 @@ export function countryNames(id: string): readonly string[] {
   return namesById.get(id) ?? [];
 }
 
-export function allCountries(): Identity[] {
-  return [...new Set(byCode.values())];
-}
-
 /** The ids of the countries that a country, a region or a list of them stands for; none for `global`. */
 export function readGeography(text: string): string[] {
   const whole = readPlace(text);

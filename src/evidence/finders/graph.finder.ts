@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type EntityType, toScore } from '../../domain/index.js';
+import { toScore, THREAT_TYPES } from '../../domain/index.js';
 import {
   type Edge,
   edgesFrom,
@@ -33,7 +33,6 @@ const SECOND_HAND_SHARE = 0.6;
 /** Shorter lists are ranked again for each request. */
 const WORTH_KEEPING = 24;
 
-const THREATS: readonly EntityType[] = ['actor', 'campaign', 'malware'];
 const ACTIVITY: readonly Predicate[] = ['uses', 'attributed_to', 'exploits', 'targets'];
 
 interface GraphFinding extends Finding {
@@ -89,7 +88,7 @@ function findingsOf(entity: Entity, claim: ClaimType): GraphFinding[] {
       return [...kevListing('supports'), ...linkFindings(withPredicate('exploits'))];
     case 'observed_in_the_wild':
       return [
-        ...(THREATS.includes(entity.type)
+        ...(THREAT_TYPES.has(entity.type)
           ? entryFindings(entity, 'supports')
           : [...kevListing('supports'), ...entryFindings(entity, 'contextual')]),
         ...linkFindings(withPredicate(...ACTIVITY)),

@@ -1,4 +1,12 @@
-import { type EntityType, isEntityType, isOrdinaryWord, nameKey, readCve, readSector } from '../../domain/index.js';
+import {
+  type EntityType,
+  isEntityType,
+  isOrdinaryWord,
+  nameKey,
+  readCve,
+  readSector,
+  THREAT_TYPES,
+} from '../../domain/index.js';
 import type { Identity } from '../../domain/index.js';
 import type { Graph } from '../graph/graph.js';
 
@@ -33,7 +41,6 @@ export interface Meaning {
   readonly entity: Identity | undefined;
 }
 
-const THREATS = new Set<EntityType>(['actor', 'malware', 'campaign']);
 const MALWARE = new Set<EntityType>(['malware']);
 /** A name's ending, and what the description of such malware says. */
 const KINDS_OF_MALWARE: readonly (readonly [RegExp, RegExp])[] = [
@@ -102,7 +109,7 @@ export class LabelLinker {
     if (kind === 'malware') return this.malwareNamed(family);
     if (isEntityType(kind)) return this.graph.names.entityNamed(family, new Set([kind]));
     if (DESCRIPTIVE_WORDS.has(nameKey(name)) || /^\P{L}*$/u.test(name)) return undefined;
-    const entity = this.graph.names.entityNamed(family, THREATS) ?? this.malwareNamed(family);
+    const entity = this.graph.names.entityNamed(family, THREAT_TYPES) ?? this.malwareNamed(family);
     if (!entity || !isOrdinaryWord(name)) return entity;
     // Many things have been called "Aurora". An ordinary word counts only as an entity's own name, never as an alias.
     const isOwnName =
@@ -129,5 +136,5 @@ export function meaningKey({ type, stated, entity }: Meaning): string {
 
 /** An actor, malware or a campaign. */
 export function isAttributable({ type }: Pick<Meaning, 'type'>): boolean {
-  return THREATS.has(type);
+  return THREAT_TYPES.has(type);
 }

@@ -1,4 +1,11 @@
-import { compareText, type EntityType, type Identity, readCve, withoutGenericWord } from '../../domain/index.js';
+import {
+  compareText,
+  type EntityType,
+  type Identity,
+  readCve,
+  withoutGenericWord,
+  THREAT_TYPES,
+} from '../../domain/index.js';
 import { EXTRACTOR, type Extractor } from '../extraction/index.js';
 import type { Graph } from '../graph/graph.js';
 import { GRAPH } from '../graph/graph.view.js';
@@ -92,7 +99,6 @@ const TYPE_BY_LETTER: Readonly<Record<string, ReadonlySet<EntityType>>> = {
   s: new Set(['malware']),
   c: new Set(['campaign']),
 };
-const THREAT_TYPES = new Set<EntityType>(['actor', 'malware', 'campaign']);
 const CONFIDENCE_IN_TITLE = { least: 0.85, unmistakable: 0.95 };
 
 function subjectsOf({ tags, title, filedUnder, emerging }: RuleCard, graph: Graph, extractor: Extractor): Identity[] {

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { tlpLevel } from '../../domain/index.js';
+import { storable } from '../../platform/index.js';
 import type { ColumnType, SourceRecord } from './record-table.js';
 
 /** An index entry must fit in a third of a page. */
@@ -51,11 +52,6 @@ function encodeValue(value: unknown, type: ColumnType | undefined): string | nul
   if (typeof value === 'string') return storable(value);
   if (Array.isArray(value)) return arrayLiteral(value.map((item) => storable(String(item))));
   return value instanceof Date ? value.toISOString() : JSON.stringify(value);
-}
-
-/** PostgreSQL's text holds neither NUL nor half a surrogate pair. */
-function storable(text: string): string {
-  return (text.includes('\0') ? text.replaceAll('\0', '\ufffd') : text).toWellFormed();
 }
 
 function arrayLiteral(items: readonly string[]): string {

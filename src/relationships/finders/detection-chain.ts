@@ -1,4 +1,4 @@
-import type { EntityType } from '../../domain/index.js';
+import { type EntityType, THREAT_TYPES } from '../../domain/index.js';
 import type { Predicate } from '../../knowledge/index.js';
 import type { Direction } from '../related.js';
 
@@ -8,13 +8,11 @@ export interface Step {
   readonly arrivesAt: EntityType;
 }
 
-export const THREAT_TYPES: readonly EntityType[] = ['actor', 'campaign', 'malware'];
-
 /** The way from a technique to each type that the chain joins it with. */
 const FROM_TECHNIQUE = new Map<EntityType, readonly Step[]>([
   ['technique', []],
   ['tactic', [{ predicate: 'in_tactic', direction: 'outgoing', arrivesAt: 'tactic' }]],
-  ...THREAT_TYPES.map((type): [EntityType, Step[]] => [
+  ...[...THREAT_TYPES].map((type): [EntityType, Step[]] => [
     type,
     [{ predicate: 'uses', direction: 'incoming', arrivesAt: type }],
   ]),
@@ -31,7 +29,7 @@ const FROM_TECHNIQUE = new Map<EntityType, readonly Step[]>([
 /** The steps from one type to another. The chain is a tree with techniques at its root, so there is one way or none. */
 export function routeBetween(from: EntityType, to: EntityType): Step[] {
   const [back, forth] = [FROM_TECHNIQUE.get(from), FROM_TECHNIQUE.get(to)];
-  if (!back || !forth || (THREAT_TYPES.includes(from) && THREAT_TYPES.includes(to))) return [];
+  if (!back || !forth || (THREAT_TYPES.has(from) && THREAT_TYPES.has(to))) return [];
   let shared = 0;
   while (shared < back.length && back[shared] === forth[shared]) shared++;
   const retraced = back.map(({ predicate, direction }, position): Step => ({

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { nameKey, saturate, toScore } from '../../domain/index.js';
+import { nameKey, saturate, toScore, THREAT_TYPES } from '../../domain/index.js';
 import { type Edge, type Entity, evidenceIdsOf, type Graph, graphOf, type Inquiry } from '../../knowledge/index.js';
 import { byScore, type Pivot, type Related, type RelationshipFinder } from '../related.js';
-import { routeBetween, type Step, THREAT_TYPES } from './detection-chain.js';
+import { routeBetween, type Step } from './detection-chain.js';
 import { mayReach } from './filters.js';
 
 /** A walk is ranked whole before any page is cut, so it is kept for the pages that follow. Counted in targets. */
@@ -53,7 +53,7 @@ interface Arrival {
 }
 
 function walk(subject: Entity, route: readonly Step[], pivot: Pivot): Related[] {
-  const isThreat = THREAT_TYPES.includes(subject.type);
+  const isThreat = THREAT_TYPES.has(subject.type);
   const counted = route.findIndex(
     ({ arrivesAt }, position) => position < route.length - 1 && arrivesAt === (isThreat ? 'technique' : 'analytic'),
   );

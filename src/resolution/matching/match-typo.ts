@@ -1,4 +1,4 @@
-import { compareText, type EntityType, isOrdinaryWord, nameKey } from '../../domain/index.js';
+import { compareText, type EntityType, isOrdinaryWord, nameKey, THREAT_TYPES } from '../../domain/index.js';
 import { type Holding, type NameIndex, soleStrongest, Strength } from '../../knowledge/index.js';
 import { ambiguousAmong, matchOf, resolvedAmong } from './holdings.js';
 import type { Outcome } from './match.js';
@@ -9,7 +9,6 @@ const FEWEST_LETTERS = { inAttack: 6, elsewhere: 8, forTwoErrors: 12 };
 const LONG_WORD = 8;
 /** In a shorter name, one other letter as often makes another word as a typo: Sysmon is not Syscon. */
 const SURE_FROM_LETTERS = 9;
-const THREATS: readonly EntityType[] = ['actor', 'malware', 'campaign'];
 const KEYBOARD_ROWS = 'qwertyuiop asdfghjkl zxcvbnm';
 const SOUND_ALIKE = ['aeiouy', 'ckq', 'sz'];
 
@@ -82,12 +81,12 @@ function isAnotherWord(typed: string, meant: string, type: EntityType): boolean 
     type === 'country' ||
     type === 'sector' ||
     type === 'data_source' ||
-    (THREATS.includes(type) && isOrdinaryWord(meant));
+    (THREAT_TYPES.has(type) && isOrdinaryWord(meant));
   return (
     isEveryday &&
     (typed.at(-1) !== meant.at(-1) ||
       typed[0] !== meant[0] ||
-      (THREATS.includes(type) && !!replacedLetter(typed, meant)))
+      (THREAT_TYPES.has(type) && !!replacedLetter(typed, meant)))
   );
 }
 
