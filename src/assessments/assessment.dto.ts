@@ -17,7 +17,7 @@ import {
 import { Resolution, Subject, SubjectRequest } from '../resolution/index.js';
 import { type Level, LEVELS, URGENCIES, type Urgency } from './verdict.js';
 
-export const DETAIL_LEVELS = ['brief', 'standard', 'deep'] as const;
+const DETAIL_LEVELS = ['brief', 'standard', 'deep'] as const;
 export type DetailLevel = (typeof DETAIL_LEVELS)[number];
 
 @Open()

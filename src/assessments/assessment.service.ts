@@ -1,4 +1,4 @@
-import { Inject, Injectable } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { ModuleRef } from '@nestjs/core';
 import { dayOf, type Identity } from '../domain/index.js';
 import { type Inquiry, KnowledgeService } from '../knowledge/index.js';
@@ -6,10 +6,8 @@ import { Clock, invalidField, requireScopes, withinBudget } from '../platform/in
 import { type ResolvedSubject, SubjectService, toSubject, unresolved } from '../resolution/index.js';
 import type { AssessmentReply, AssessmentRequest, DetailLevel } from './assessment.dto.js';
 import type { AssessmentKind, AssessmentTask, Assessor } from './assessor.js';
+import { KINDS } from './kinds.js';
 import { presentVerdict } from './present-verdict.js';
-
-/** The token of every kind of assessment. */
-export const ASSESSMENT_KINDS = Symbol('assessment kinds');
 
 const LIST_LIMITS: Record<DetailLevel, number> = { brief: 3, standard: 10, deep: 40 };
 
@@ -21,7 +19,6 @@ export class AssessmentService {
   private readonly assessors = new Map<AssessmentKind['assessor'], AnyAssessor>();
 
   constructor(
-    @Inject(ASSESSMENT_KINDS) readonly kinds: readonly AssessmentKind[],
     private readonly knowledge: KnowledgeService,
     private readonly subjects: SubjectService,
     private readonly clock: Clock,
@@ -77,9 +74,8 @@ export class AssessmentService {
   specificKind(kind: AssessmentKind, subject: Identity): AssessmentKind {
     if (this.assessorOf(kind).subjectTypes) return kind;
     return (
-      this.kinds.find(
-        (other) => !other.subjectOptional && this.assessorOf(other).subjectTypes?.includes(subject.type),
-      ) ?? kind
+      KINDS.find((other) => !other.subjectOptional && this.assessorOf(other).subjectTypes?.includes(subject.type)) ??
+      kind
     );
   }
 

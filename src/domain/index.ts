@@ -1,3 +1,4 @@
+export * from './collections.js';
 export * from './days.js';
 export * from './entity-types.js';
 export * from './ids.js';

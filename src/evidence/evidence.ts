@@ -1,5 +1,5 @@
 import { compareText, type EntityType, type Identity } from '../domain/index.js';
-import type { Inquiry, Provenance } from '../knowledge/index.js';
+import type { Inquiry, Predicate, Provenance } from '../knowledge/index.js';
 
 export const CLAIM_TYPES = [
   'active_exploitation',
@@ -19,6 +19,9 @@ export const ASSOCIATED_TYPE: Partial<Record<ClaimType, EntityType>> = {
   malware_association: 'malware',
   sector_targeting: 'sector',
 };
+
+/** The links that say that something was seen in an attack. */
+export const ACTIVITY_PREDICATES: readonly Predicate[] = ['uses', 'attributed_to', 'exploits', 'targets'];
 
 export const STANCES = ['supports', 'contradicts', 'contextual'] as const;
 export type Stance = (typeof STANCES)[number];

@@ -3,8 +3,4 @@ export * from './evidence.dto.js';
 export * from './evidence.js';
 export * from './evidence.module.js';
 export * from './evidence.service.js';
-export * from './finders/cve.finder.js';
 export { entryEvidenceType, LINK_EVIDENCE_TYPE } from './finders/describe-graph-record.js';
-export * from './finders/indicator.finder.js';
-export * from './finders/report.finder.js';
-export * from './finders/rule.finder.js';

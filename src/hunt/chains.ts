@@ -1,4 +1,4 @@
-import { abridge, compareText, saturate, toScore } from '../domain/index.js';
+import { abridge, compareText, memoised, saturate, toScore } from '../domain/index.js';
 import { type Entity, isThreat, placeOf, type Tactic } from '../knowledge/index.js';
 import type { Suspect } from './find-leads.js';
 import type { AttackChain } from './hunt.dto.js';
@@ -46,7 +46,7 @@ export function likelyChains(
       if (chain) chains.set(threat, chain);
     }
   };
-  if (subject && (isThreat(subject.type) || subject.type === 'cve')) add(chainOwnersOf(subject, hunt.playbook), 1);
+  if (subject && isThreat(subject.type)) add(chainOwnersOf(subject, hunt.playbook), 1);
   if (subject?.type === 'cve')
     add(
       exploitersOf(subject).map(({ from }) => from),
@@ -112,13 +112,7 @@ function chainOf(
   };
 }
 
-const reasons = new WeakMap<Procedure, string>();
-
-function reasonOf(procedure: Procedure): string {
-  let reason = reasons.get(procedure);
-  if (reason === undefined) reasons.set(procedure, (reason = abridge(procedure.account, LONGEST_REASON)));
-  return reason;
-}
+const reasonOf = memoised(({ account }: Procedure): string => abridge(account, LONGEST_REASON));
 
 /** Each matrix orders its own tactics, so a chain keeps to the one that holds most of the techniques. */
 function stepsOf(procedures: readonly Procedure[]): Step[] {

@@ -1,5 +1,5 @@
-import type { Identity } from '../domain/index.js';
-import { type Entity, extractorOf, libraryOf, Prominence } from '../knowledge/index.js';
+import { type Identity, memoised } from '../domain/index.js';
+import { type Entity, extractorOf, libraryOf, Prominence, type ReportLibrary } from '../knowledge/index.js';
 import { behavioursIn } from './behaviours.js';
 import type { Hunt } from './hunt.js';
 import { byWorth, type Procedure } from './playbook.js';
@@ -14,13 +14,12 @@ export interface Hearsay {
 const REPORTS_READ = 5;
 const HEARSAY_SUPPORT = 0.4;
 const TECHNIQUE = new Set(['technique'] as const);
-const hearsays = new WeakMap<object, Map<Entity, readonly Hearsay[]>>();
+const hearsayIn = memoised<ReportLibrary, Map<Entity, readonly Hearsay[]>>(() => new Map());
 
 /** The techniques, malware and CVEs in a threat's descriptions, and in the reports whose titles name it. */
 export function hearsayOn(threat: Entity, hunt: Hunt): readonly Hearsay[] {
-  const library = libraryOf(hunt.inquiry);
-  const kept = hearsays.get(library) ?? new Map<Entity, readonly Hearsay[]>();
-  if (!kept.has(threat)) hearsays.set(library, kept.set(threat, gather(threat, hunt)));
+  const kept = hearsayIn(libraryOf(hunt.inquiry));
+  if (!kept.has(threat)) kept.set(threat, gather(threat, hunt));
   return kept.get(threat) ?? [];
 }
 

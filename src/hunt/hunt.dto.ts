@@ -16,7 +16,7 @@ import {
 } from '../platform/index.js';
 import { Resolution, Subject, SubjectRequest } from '../resolution/index.js';
 
-export const PIVOT_TYPES = [
+const PIVOT_TYPES = [
   'telemetry_search',
   'ioc_expansion',
   'technique_hunt',

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Identity } from '../domain/index.js';
+import { type Identity, listed } from '../domain/index.js';
 import {
   type Entity,
   IndicatorMembers,
@@ -14,7 +14,6 @@ import { likelyChains } from './chains.js';
 import { ExposureReader } from './exposures.js';
 import { findLeads, suspectsOf, type Trail } from './find-leads.js';
 import type { HuntReply, HuntRequest, Observed } from './hunt.dto.js';
-import { listed } from '../prioritize/index.js';
 import type { Hunt } from './hunt.js';
 import { decideNext } from './next-decision.js';
 import { ObservationReader } from './observations.js';

@@ -1,7 +1,6 @@
-import type { Identity } from '../domain/index.js';
+import { type Identity, listed } from '../domain/index.js';
 import { placeOf } from '../knowledge/index.js';
 import type { NextDecision } from './hunt.dto.js';
-import { listed } from '../prioritize/index.js';
 import { type Observations, showsBehaviour } from './observations.js';
 import type { Exposure } from './exposures.js';
 import { describeSighting } from './pivots/sighting-pivots.js';

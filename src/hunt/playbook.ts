@@ -1,4 +1,4 @@
-import { compareText, type EntityType } from '../domain/index.js';
+import { compareText, distinctBy, type EntityType, memoised } from '../domain/index.js';
 import {
   type Edge,
   edgesFrom,
@@ -34,7 +34,7 @@ export interface Procedure {
 
 /** What there is to hunt for in one snapshot. Each piece is worked out when first asked for, and then kept. */
 export class Playbook {
-  private readonly analytics = new Map<Entity, readonly Analytic[]>();
+  readonly analyticsOf = memoised((technique: Entity): readonly Analytic[] => analyticsOf(technique, this.graph));
   private readonly kept = new Map<string, unknown>();
 
   constructor(
@@ -47,12 +47,6 @@ export class Playbook {
   once<Value>(key: string, make: () => Value): Value {
     if (!this.kept.has(key)) this.kept.set(key, make());
     return this.kept.get(key) as Value;
-  }
-
-  analyticsOf(technique: Entity): readonly Analytic[] {
-    let found = this.analytics.get(technique);
-    if (!found) this.analytics.set(technique, (found = analyticsOf(technique, this.graph)));
-    return found;
   }
 
   /** Those of one type that use a tool, or a technique in any of its forms. */
@@ -78,9 +72,7 @@ export class Playbook {
       const edges = [threat, ...campaignsOf(threat)].flatMap((entity) =>
         type === 'cve' ? edgesFrom(entity, 'exploits') : usesOf(entity, type),
       );
-      const first = new Map<Entity, Edge>();
-      for (const edge of edges) if (!first.has(edge.to)) first.set(edge.to, edge);
-      return [...first.values()];
+      return distinctBy(edges, ({ to }) => to);
     });
   }
 

@@ -1,4 +1,4 @@
-import { compareText } from '../domain/index.js';
+import { addTo, compareText } from '../domain/index.js';
 import { isRetiredRule, type Rule, RULE_BOOK, ruleWorth, type View } from '../knowledge/index.js';
 
 /** Words that procedures and rule titles share without being about the same thing. */
@@ -37,7 +37,7 @@ export class RuleWords {
   add(rule: Rule): void {
     const [title, description] = [wordsIn(rule.card.title), wordsIn(rule.card.description ?? '')];
     this.byRule.set(rule, { title, description });
-    for (const word of title) if (!this.byTitleWord.get(word)?.push(rule)) this.byTitleWord.set(word, [rule]);
+    for (const word of title) addTo(this.byTitleWord, word, rule);
     for (const word of new Set([...title, ...description])) this.counts.set(word, (this.counts.get(word) ?? 0) + 1);
   }
 

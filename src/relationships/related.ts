@@ -20,8 +20,7 @@ export interface Related {
   /** 0..1, four decimals. */
   readonly score: number;
   readonly evidenceIds: readonly string[];
-  /** Where the ids are only a sample. */
-  readonly evidenceCount?: number;
+
   readonly lastSeen?: string | undefined;
   /** The ids from the subject to the target, for several hops. */
   readonly path?: readonly string[];

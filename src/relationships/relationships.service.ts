@@ -107,7 +107,7 @@ function toItem(related: Related, graph: Graph, lastReported: string | undefined
     canonical_name: target.name,
     target_entity_type: type,
     relationship_type: type,
-    evidence_count: related.evidenceCount ?? evidenceIds.length,
+    evidence_count: evidenceIds.length,
     score: related.score,
     last_seen: latestOf([related.lastSeen, lastReported]),
     metadata: {

@@ -1,4 +1,4 @@
-import { abridge, type EntityType, latestOf } from '../domain/index.js';
+import { abridge, type EntityType, latestOf, memoised } from '../domain/index.js';
 import { edgesFrom, type Entity, kevListingOf, provenanceOf } from '../knowledge/index.js';
 
 const LONGEST_DESCRIPTION = 1500;
@@ -27,14 +27,8 @@ export function sourcesOfType(type: EntityType | undefined): readonly string[] {
   }
 }
 
-const descriptions = new WeakMap<Entity, Record<string, unknown>>();
-
 /** An entity's facts, spelt as replies show them. Of two sources' values for a fact, the higher-ranking one's stands. */
-export function describeEntity(entity: Entity): Record<string, unknown> {
-  let description = descriptions.get(entity);
-  if (!description) descriptions.set(entity, (description = describe(entity)));
-  return description;
-}
+export const describeEntity = memoised(describe);
 
 function describe(entity: Entity): Record<string, unknown> {
   const standing = entity.entries.filter(({ body }) => body.replacedBy === undefined).map(({ body }) => body);

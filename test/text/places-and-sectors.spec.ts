@@ -1,5 +1,4 @@
 import {
-  allSectors,
   countryNames,
   isOrdinaryWord,
   kindredSectors,
@@ -9,6 +8,7 @@ import {
   readSectors,
   readTargeting,
 } from '../../src/domain/index.js';
+import { SECTORS } from '../../src/domain/text/sector-tables.js';
 
 it.each([
   ['Korea (Republic of)', 'country--kr', 'South Korea'],
@@ -62,7 +62,7 @@ it('reads every sector in a description of a business', () => {
 });
 
 it('counts sectors together both ways, and only sectors that exist', () => {
-  const ids = allSectors().map(({ id }) => id);
+  const ids = Object.keys(SECTORS).map((name) => readSector(name)!.id);
   expect(kindredSectors('sector--bank')).toContain('sector--finance');
   for (const id of ids)
     for (const kin of kindredSectors(id)) {

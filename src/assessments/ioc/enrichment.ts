@@ -1,4 +1,4 @@
-import { type EntityType, type Identity, nameKey } from '../../domain/index.js';
+import { type EntityType, type Identity, memoised, nameKey } from '../../domain/index.js';
 import {
   type Association,
   edgesFrom,
@@ -35,7 +35,6 @@ interface Profile {
 }
 
 const TECHNIQUES_FOR_FULL_BREADTH = 8;
-const profiles = new WeakMap<Entity, Profile>();
 
 /** What some listings are tied to, and how much that adds to the confidence in them. */
 export function enrich(listings: readonly Listing[], index: IndicatorIndex, graph: Graph): Enrichment {
@@ -77,17 +76,10 @@ function namesOf(threats: readonly Association[]): string[] {
   return [...names.values()];
 }
 
-function profileOf(entity: Entity): Profile {
-  let profile = profiles.get(entity);
-  if (!profile) {
-    profile = {
-      techniques: edgesFrom(entity, 'uses').flatMap(({ to }) => (to.type === 'technique' ? attackId(to) : [])),
-      industries: edgesFrom(entity, 'targets').flatMap(({ to }) => (to.type === 'sector' ? to.name : [])),
-    };
-    profiles.set(entity, profile);
-  }
-  return profile;
-}
+const profileOf = memoised((entity: Entity): Profile => ({
+  techniques: edgesFrom(entity, 'uses').flatMap(({ to }) => (to.type === 'technique' ? attackId(to) : [])),
+  industries: edgesFrom(entity, 'targets').flatMap(({ to }) => (to.type === 'sector' ? to.name : [])),
+}));
 
 function attackId({ id }: Identity): string {
   return id.slice('technique--'.length).toUpperCase();

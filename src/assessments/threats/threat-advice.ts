@@ -1,4 +1,4 @@
-import { dateOf } from '../../domain/index.js';
+import { dateOf, listed } from '../../domain/index.js';
 import type { ThreatFacts } from './threat-facts.js';
 import type { Tie } from './threat-profile.js';
 
@@ -21,7 +21,7 @@ export function actionTypeFor(facts: ThreatFacts): string {
 export function actionsAgainst(facts: ThreatFacts): string[] {
   const { entity, knownExploited, techniques, malware, detections, mitigations, users } = facts;
   const advice = (ties: readonly Tie[], sentence: (names: string) => string): string[] =>
-    ties.length > 0 ? [sentence(listed(ties))] : [];
+    ties.length > 0 ? [sentence(listed(ties.map(labelOf), NAMED_IN_ADVICE))] : [];
   const exploited =
     entity.type === 'technique' ? 'whose exploitation involves this technique' : `which ${entity.name} has exploited`;
   // What an attacker does in preparation shows in none of the victim's logs.
@@ -60,15 +60,7 @@ export function caveatsOn(facts: ThreatFacts): string[] {
   return caveats.filter(([applies]) => applies).map(([, caveat]) => caveat);
 }
 
-function listed(ties: readonly Tie[]): string {
-  const names = ties.slice(0, NAMED_IN_ADVICE).map(
-    ({
-      entity: {
-        type,
-        name,
-        externalIds: [id],
-      },
-    }) => (id && type !== 'malware' && type !== 'actor' ? `${name} (${id})` : name),
-  );
-  return ties.length > names.length ? `${names.join(', ')} and ${ties.length - names.length} more` : names.join(', ');
+function labelOf({ entity: { type, name, externalIds } }: Tie): string {
+  const [id] = externalIds;
+  return id && type !== 'malware' && type !== 'actor' ? `${name} (${id})` : name;
 }

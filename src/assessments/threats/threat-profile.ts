@@ -1,5 +1,5 @@
-import { compareText, type Day, dayOf, type EntityType } from '../../domain/index.js';
-import { entryEvidenceType, LINK_EVIDENCE_TYPE } from '../../evidence/index.js';
+import { compareText, type Day, dayOf, type EntityType, memoised } from '../../domain/index.js';
+import { ACTIVITY_PREDICATES, entryEvidenceType, LINK_EVIDENCE_TYPE } from '../../evidence/index.js';
 import { type Edge, edgesFrom, edgesTo, type Entity, kevListingOf, type Predicate } from '../../knowledge/index.js';
 import type { EvidenceRef } from '../verdict.js';
 import type { Sign } from './threat-signs.js';
@@ -33,14 +33,7 @@ export interface ThreatProfile {
   readonly sources: readonly string[];
 }
 
-const ACTIVITY: readonly Predicate[] = ['uses', 'attributed_to', 'exploits', 'targets'];
-const profiles = new WeakMap<Entity, ThreatProfile>();
-
-export function profileOf(entity: Entity): ThreatProfile {
-  let profile = profiles.get(entity);
-  if (!profile) profiles.set(entity, (profile = buildProfile(entity)));
-  return profile;
-}
+export const profileOf = memoised(buildProfile);
 
 function buildProfile(subject: Entity): ThreatProfile {
   const campaigns = ties(edgesTo(subject, 'attributed_to'), 'from', 'campaign');
@@ -59,7 +52,7 @@ function buildProfile(subject: Entity): ThreatProfile {
   const edges = [...subject.outgoing, ...subject.incoming, ...usage].filter(({ active }) => active);
   const dated = [
     ...edges
-      .filter(({ predicate }) => ACTIVITY.includes(predicate))
+      .filter(({ predicate }) => ACTIVITY_PREDICATES.includes(predicate))
       .flatMap((edge) => edge.links)
       .map(({ evidenceId, body }) => ({
         time: body.lastSeen ?? body.date,

@@ -1,4 +1,4 @@
-import { abridge, type ApplicabilityReason, type ProductEntry } from '../../domain/index.js';
+import { abridge, addTo, type ApplicabilityReason, listed, type ProductEntry } from '../../domain/index.js';
 import type { ProductFinding } from './product-finding.js';
 
 export interface JudgedProduct {
@@ -6,7 +6,6 @@ export interface JudgedProduct {
   readonly finding: ProductFinding;
 }
 
-const CVES_NAMED = 3;
 const NEXT_STEPS: Partial<Record<ApplicabilityReason, string>> = {
   no_version: 'find out its version or build',
   imprecise_version: 'find out its full version or build',
@@ -29,12 +28,8 @@ export function actionsFor(products: readonly JudgedProduct[], limit: number): s
     ({ status, match, reason }) => status === 'unknown' && match === 'none' && reason !== 'cve_rejected',
   );
   if (strangers.length > 0) {
-    const names = strangers
-      .slice(0, CVES_NAMED)
-      .map(({ entry }) => labelOf(entry))
-      .join(', ');
-    const more = strangers.length > CVES_NAMED ? ` and ${strangers.length - CVES_NAMED} more` : '';
-    actions.push(`No record settles ${names}${more}: check the name, or send a CPE or purl.`);
+    const names = listed(strangers.map(({ entry }) => labelOf(entry)));
+    actions.push(`No record settles ${names}: check the name, or send a CPE or purl.`);
   }
   return actions;
 }
@@ -43,10 +38,7 @@ export function actionsFor(products: readonly JudgedProduct[], limit: number): s
 export function conditionsOf(products: readonly JudgedProduct[]): string[] {
   const entriesByCondition = new Map<string, ProductEntry[]>();
   for (const { entry, finding } of products) {
-    if (!finding.condition) continue;
-    const entries = entriesByCondition.get(finding.condition);
-    if (entries) entries.push(entry);
-    else entriesByCondition.set(finding.condition, [entry]);
+    if (finding.condition) addTo(entriesByCondition, finding.condition, entry);
   }
   return [...entriesByCondition].map(
     ([condition, [first = '', ...others]]) =>
@@ -55,8 +47,7 @@ export function conditionsOf(products: readonly JudgedProduct[]): string[] {
 }
 
 function actionFor({ entry, finding: { status, reason, cveNames, fixedIn } }: JudgedProduct): string {
-  const more = cveNames.length > CVES_NAMED ? ` and ${cveNames.length - CVES_NAMED} more` : '';
-  const cves = cveNames.slice(0, CVES_NAMED).join(', ') + more;
+  const cves = listed(cveNames);
   if (status === 'affected')
     return `Patch ${labelOf(entry)}${fixedIn ? ` to ${fixedIn} or a later fixed version` : ''}: it is affected by ${cves}.`;
   return `Validate whether ${labelOf(entry)} is affected by ${cves}: ${NEXT_STEPS[reason] ?? "see the vendor's advisory"}. If it is, patch it.`;

@@ -1,15 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FeedPage, FeedRecord } from '../../ioc-feed/index.js';
 import { printable } from '../printable.js';
+import type { RemoteServer } from '../remote-server.js';
 import type { Selection } from './dataset.js';
 
 const RETRIED_STATUSES = [429, 500, 502, 503, 504];
 const LONGEST_BACKOFF_SECONDS = 30;
-const REPLY_TIMEOUT_MS = 120_000;
 
 interface ClientOptions {
-  readonly url: string;
-  readonly key: string;
+  readonly server: RemoteServer;
   readonly limit: number;
   /** How long in all to wait between the attempts at one page. */
   readonly patienceSeconds: number;
@@ -33,13 +32,13 @@ export class FeedClient {
 
   /** Asks again for the same page while the server is limiting, unavailable or out of reach. */
   async page(query: Selection | { cursor: string }): Promise<FeedPage> {
-    const { url: base, limit, patienceSeconds, notify } = this.options;
-    const url = new URL('v2/ioc-feed', base.replace(/\/?$/, '/'));
+    const { limit, patienceSeconds, notify } = this.options;
+    const parameters = new URLSearchParams();
     for (const [name, value] of Object.entries({ ...query, limit })) {
-      if (value !== undefined) url.searchParams.set(name, String(value));
+      if (value !== undefined) parameters.set(name, String(value));
     }
     for (let attempt = 0, waited = 0; ; attempt++) {
-      const reply = await this.get(url);
+      const reply = await this.get(`v2/ioc-feed?${parameters.toString()}`);
       if (!(reply instanceof Refusal)) return reply;
       const seconds = reply.retryAfterSeconds ?? Math.min(2 ** attempt, LONGEST_BACKOFF_SECONDS);
       waited += seconds;
@@ -49,35 +48,18 @@ export class FeedClient {
     }
   }
 
-  private async get(url: URL): Promise<FeedPage | Refusal> {
-    let response: Response;
-    let body: Record<string, unknown>;
-    try {
-      response = await fetch(url, {
-        headers: { Authorization: `ApiKey ${this.options.key}` },
-        redirect: 'manual',
-        signal: AbortSignal.timeout(REPLY_TIMEOUT_MS),
-      });
-      body = objectIn(await response.text());
-    } catch (error) {
-      const { message, code } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
-      return new Refusal(`Cannot reach ${url.origin}: ${message || code}.`);
-    }
+  private async get(path: string): Promise<FeedPage | Refusal> {
+    const { server } = this.options;
+    const reply = await server.ask(path).catch((error: Error) => new Refusal(error.message));
+    if (reply instanceof Refusal) return reply;
+    const { response, body } = reply;
     const { status, headers } = response;
-    if (status === 200) return isPage(body) ? body : new Refusal(`${url.origin} did not answer with a feed page.`, 200);
+    if (status === 200)
+      return isPage(body) ? body : new Refusal(`${server.origin} did not answer with a feed page.`, 200);
     const { error_code: code = response.statusText, message = 'No reason was given.' } = body as Record<string, string>;
     const retryAfter = Number(headers.get('Retry-After'));
     const seconds = retryAfter > 0 ? retryAfter : undefined;
     return new Refusal(`The server answered ${status} ${code}: ${message}`, status, code, seconds);
-  }
-}
-
-/** A proxy's error page is no JSON. */
-function objectIn(text: string): Record<string, unknown> {
-  try {
-    return Object(JSON.parse(text)) as Record<string, unknown>;
-  } catch {
-    return {};
   }
 }
 

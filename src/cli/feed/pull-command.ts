@@ -1,5 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { printable } from '../printable.js';
+import { RemoteServer } from '../remote-server.js';
 import { catchUp } from './catch-up.js';
 import { Dataset, type Selection } from './dataset.js';
 import { FeedClient } from './feed-client.js';
@@ -18,14 +19,10 @@ export interface PullFlags {
 }
 
 export async function pullFeed(folder: string, flags: PullFlags): Promise<void> {
-  const key = process.env.TIS_API_KEY?.trim();
-  if (!key || !/^[!-~]+$/.test(key)) throw new Error('Set TIS_API_KEY to an API key, as <key_id>:<secret>.');
-  if (!/^https?:\/\//i.test(flags.url) || !URL.canParse(flags.url)) {
-    throw new Error('--url must be an address that starts with http:// or https://.');
-  }
+  const server = new RemoteServer(flags.url);
   const isExcluded = flags.exclude ? await (await import('./exclusions.js')).readExclusions(flags.exclude) : undefined;
   const notify = (message: string): void => console.error(printable(message));
-  const client = new FeedClient({ url: flags.url, key, limit: flags.limit, patienceSeconds: flags.wait, notify });
+  const client = new FeedClient({ server, limit: flags.limit, patienceSeconds: flags.wait, notify });
 
   await mkdir(folder, { recursive: true });
   await withFolderLock(folder, async () => {

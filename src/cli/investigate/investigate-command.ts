@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { InvestigationReply } from '../../investigations/index.js';
 import { printable, printableJson } from '../printable.js';
+import { RemoteServer } from '../remote-server.js';
 import { describeInvestigation } from './describe-investigation.js';
 
 export interface InvestigateFlags {
@@ -11,8 +12,6 @@ export interface InvestigateFlags {
   detail: string;
   json?: boolean;
 }
-
-const REPLY_TIMEOUT_MS = 60_000;
 
 /** Returns the exit code. */
 export async function investigate(
@@ -41,22 +40,12 @@ export async function investigate(
   return url ? show(await askServer(url, request)) : (await import('./ask-database.js')).askDatabase(request, show);
 }
 
-async function askServer(base: string, request: object): Promise<InvestigationReply> {
-  const key = process.env.TIS_API_KEY?.trim();
-  if (!key || !/^[!-~]+$/.test(key)) throw new Error('Set TIS_API_KEY to <key_id>:<secret>');
-  if (!/^https?:\/\//.test(base) || !URL.canParse(base)) throw new Error('--url must start with http:// or https://');
-  const url = new URL('v2/investigations', base.replace(/\/?$/, '/'));
-  const response = await fetch(url, {
-    method: 'POST',
-    headers: { Authorization: `ApiKey ${key}`, 'Content-Type': 'application/json' },
-    body: JSON.stringify(request),
-    redirect: 'manual',
-    signal: AbortSignal.timeout(REPLY_TIMEOUT_MS),
-  }).catch((error: Error) => {
-    const { message, code } = (error.cause ?? error) as NodeJS.ErrnoException;
-    throw new Error(`Cannot reach ${url.origin}: ${message || code}`);
-  });
-  const body = (await response.json().catch(() => null)) as Partial<InvestigationReply & { message: string }> | null;
-  if (response.ok && body?.resolution) return body as InvestigationReply;
-  throw new Error(printable(`${url.origin} answered ${response.status}: ${body?.message ?? 'not an investigation'}`));
+async function askServer(url: string, request: object): Promise<InvestigationReply> {
+  const server = new RemoteServer(url);
+  const { response, body } = await server.ask('v2/investigations', request);
+  const reply = body as Partial<InvestigationReply & { message: string }>;
+  if (response.ok && reply.resolution) return reply as InvestigationReply;
+  throw new Error(
+    printable(`${server.origin} answered ${response.status}: ${reply.message ?? 'not an investigation'}`),
+  );
 }

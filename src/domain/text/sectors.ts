@@ -15,14 +15,13 @@ const listOf = (terms = ''): string[] =>
     .map((term) => term.trim())
     .filter(Boolean);
 
-const sectors: Identity[] = [];
 const namesById = new Map<string, string[]>();
 const phrases = new PhraseIndex<{ sector: Identity; outright: boolean }>();
 
 for (const [name, terms] of Object.entries(SECTORS)) {
   const sector: Identity = { id: idOf(name), type: 'sector', name };
   const [fields = [], members = []] = terms.split('|').map((part) => listOf(part));
-  sectors.push(sector);
+
   namesById.set(sector.id, [name, ...fields, ...members]);
   phrases.set(name, { sector, outright: SELF_EVIDENT.includes(name) });
   for (const term of fields) phrases.set(term, { sector, outright: false });
@@ -71,10 +70,6 @@ export function readSectors(text: string): Identity[] {
 /** A sector's names, its own first. */
 export function sectorNames(id: string): readonly string[] {
   return namesById.get(id) ?? [];
-}
-
-export function allSectors(): readonly Identity[] {
-  return sectors;
 }
 
 /** The sector itself, then those that an analyst would count with it. */

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { toScore, THREAT_TYPES } from '../../domain/index.js';
+import { distinctBy, THREAT_TYPES, toScore } from '../../domain/index.js';
 import {
   type Edge,
   edgesFrom,
@@ -15,6 +15,7 @@ import {
 } from '../../knowledge/index.js';
 import { sourcesOfType } from '../../resolution/index.js';
 import {
+  ACTIVITY_PREDICATES,
   ASSOCIATED_TYPE,
   byWeight,
   type Claim,
@@ -32,8 +33,6 @@ const PROFILE_SCORE = { highest: 0.95, perTier: 0.15 };
 const SECOND_HAND_SHARE = 0.6;
 /** Shorter lists are ranked again for each request. */
 const WORTH_KEEPING = 24;
-
-const ACTIVITY: readonly Predicate[] = ['uses', 'attributed_to', 'exploits', 'targets'];
 
 interface GraphFinding extends Finding {
   /** The sector that it is about, if any. */
@@ -63,7 +62,7 @@ export class GraphEvidenceFinder implements EvidenceFinder {
     const byClaim = this.ranked.get(entity);
     const kept = byClaim?.get(claim);
     if (kept) return kept;
-    const findings = distinct(findingsOf(entity, claim).sort(byWeight));
+    const findings = distinctBy(findingsOf(entity, claim).sort(byWeight), ({ id }) => id);
     if (findings.length >= WORTH_KEEPING)
       this.ranked.set(entity, (byClaim ?? new Map<ClaimType, GraphFinding[]>()).set(claim, findings));
     return findings;
@@ -91,7 +90,7 @@ function findingsOf(entity: Entity, claim: ClaimType): GraphFinding[] {
         ...(THREAT_TYPES.has(entity.type)
           ? entryFindings(entity, 'supports')
           : [...kevListing('supports'), ...entryFindings(entity, 'contextual')]),
-        ...linkFindings(withPredicate(...ACTIVITY)),
+        ...linkFindings(withPredicate(...ACTIVITY_PREDICATES)),
       ];
     case 'relevance_to_environment':
       return [
@@ -171,9 +170,4 @@ function secondHandTargeting(entity: Entity): GraphFinding[] {
   const users = (['uses', 'exploits', 'attributed_to'] as const).flatMap((predicate) => edgesTo(entity, predicate));
   const targeting = users.flatMap(({ from }) => edgesFrom(from, 'targets')).filter(({ to }) => to.type === 'sector');
   return linkFindings(targeting, 'contextual', SECOND_HAND_SHARE);
-}
-
-function distinct(findings: readonly GraphFinding[]): GraphFinding[] {
-  const seen = new Set<string>();
-  return findings.filter(({ id }) => !seen.has(id) && seen.add(id));
 }

@@ -1,7 +1,6 @@
-import type { Identity } from '../../domain/index.js';
+import { type Identity, listed } from '../../domain/index.js';
 import { type Entity, libraryOf } from '../../knowledge/index.js';
 import type { ObservedValue } from '../hunt.dto.js';
-import { listed } from '../../prioritize/index.js';
 import { analyticsByNumber, type Hunt, type Lead, usableRules } from '../hunt.js';
 import type { Observations } from '../observations.js';
 import { lazily } from '../playbook.js';

@@ -1,6 +1,5 @@
-import { compareText, type Identity } from '../../domain/index.js';
+import { compareText, type Identity, listed, namesOf } from '../../domain/index.js';
 import { type Entity, evidenceIdsOf, kevListingOf } from '../../knowledge/index.js';
-import { listed, namesOf } from '../../prioritize/index.js';
 import { analyticsByNumber, type Hunt, type Lead, usableRules } from '../hunt.js';
 import { exploitersOf, type Procedure } from '../playbook.js';
 import { PIVOT_SCORES, TIES } from '../weights.js';

@@ -1,8 +1,7 @@
 import type { Disposition } from '../../assessments/index.js';
-import { type ObservableType, toScore } from '../../domain/index.js';
+import { groupBy, listed, namesOf, type ObservableType, toScore } from '../../domain/index.js';
 import { allowlistEvidenceId, listingEvidenceId, warningEvidenceId, weightOf } from '../../knowledge/index.js';
 import type { PivotType } from '../hunt.dto.js';
-import { listed, namesOf } from '../../prioritize/index.js';
 import { analyticsByNumber, type Hunt, type Lead, type PivotDraft } from '../hunt.js';
 import { type Observations, showsBehaviour, type Sighting } from '../observations.js';
 import { PIVOT_SCORES } from '../weights.js';
@@ -113,11 +112,7 @@ const DAYS = 30;
 /** Values of one type and verdict are hunted together. */
 export function sightingLeads(observations: Observations, hunt: Hunt): Lead[] {
   const { sightings } = observations;
-  const groups = new Map<string, Sighting[]>();
-  for (const sighting of sightings) {
-    const key = `${sighting.disposition} ${sighting.dossier.subject.type}`;
-    if (!groups.get(key)?.push(sighting)) groups.set(key, [sighting]);
-  }
+  const groups = groupBy(sightings, ({ disposition, dossier }) => `${disposition} ${dossier.subject.type}`);
   const having = (disposition: Disposition): Sighting[] => sightings.filter((one) => one.disposition === disposition);
   const doubted = having('suspicious').filter(({ dossier }) => dossier.reputation.warnings.length > 0);
   const isAllBenign = !showsBehaviour(observations) && sightings.every(({ disposition }) => disposition === 'benign');

@@ -1,8 +1,7 @@
-import { abridge, type Identity, toScore } from '../../domain/index.js';
+import { abridge, type Identity, listed, toScore } from '../../domain/index.js';
 import { type Entity, logSourceName, placeOf, type Rule } from '../../knowledge/index.js';
 import type { Analytic } from '../detections.js';
 import type { PivotType } from '../hunt.dto.js';
-import { listed } from '../../prioritize/index.js';
 import { type Hunt, type Lead, type PivotDraft, usableAnalytics, usableRules } from '../hunt.js';
 import type { Procedure } from '../playbook.js';
 import { ENVIRONMENT, RULE_FIT, TECHNIQUE } from '../weights.js';

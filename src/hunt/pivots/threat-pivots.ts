@@ -1,4 +1,4 @@
-import { abridge, dateOf, type Identity } from '../../domain/index.js';
+import { abridge, counted, dateOf, type Identity, listed, namesOf } from '../../domain/index.js';
 import {
   type Edge,
   edgesFrom,
@@ -12,7 +12,6 @@ import {
   type Rule,
   ruleWorth,
 } from '../../knowledge/index.js';
-import { counted, listed, namesOf } from '../../prioritize/index.js';
 import { analyticsByNumber, type Hunt, type Lead, type PivotDraft, usableRules } from '../hunt.js';
 import { hearsayOn, reportedProcedures } from '../hearsay.js';
 import { campaignsOf } from '../playbook.js';

@@ -1,6 +1,5 @@
-import { compareText, type EntityType, saturate } from '../../domain/index.js';
+import { compareText, counted, type EntityType, namesOf, saturate } from '../../domain/index.js';
 import { edgesFrom, edgesTo, type Entity, placeOf, type Predicate } from '../../knowledge/index.js';
-import { counted, namesOf } from '../../prioritize/index.js';
 import type { Hunt, Lead } from '../hunt.js';
 import { byWorth, type Playbook, type Procedure } from '../playbook.js';
 import { TIES } from '../weights.js';

@@ -1,6 +1,7 @@
-import { ENTITY_TYPES, TYPE_NAMES, type TypeName } from '../../domain/index.js';
+import { ENTITY_TYPES, type TypeName } from '../../domain/index.js';
 import { ListMetadata } from '../../knowledge/index.js';
 import { AgentRequest, Choice, Decimal, Flag, Integer, List, Nested, Reply, Text } from '../../platform/index.js';
+import { ExpectedTypes } from '../../resolution/index.js';
 
 export class ExtractionRequest extends AgentRequest {
   @Text({
@@ -12,7 +13,7 @@ export class ExtractionRequest extends AgentRequest {
   })
   text!: string;
 
-  @List(Choice(TYPE_NAMES), { description: 'Only entities of these types.' })
+  @ExpectedTypes()
   expected_types?: TypeName[];
 }
 

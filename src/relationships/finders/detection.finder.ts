@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { nameKey, saturate, toScore, THREAT_TYPES } from '../../domain/index.js';
+import { memoised, nameKey, saturate, THREAT_TYPES, toScore } from '../../domain/index.js';
 import { type Edge, type Entity, evidenceIdsOf, type Graph, graphOf, type Inquiry } from '../../knowledge/index.js';
 import { byScore, type Pivot, type Related, type RelationshipFinder } from '../related.js';
 import { routeBetween, type Step } from './detection-chain.js';
@@ -12,19 +12,15 @@ const KEPT_TARGETS = 20_000;
 /** The entities several steps along the detection chain, in either direction. */
 @Injectable()
 export class DetectionFinder implements RelationshipFinder {
-  private readonly walks = new WeakMap<Graph, LRUCache<string, Related[]>>();
+  private readonly walksIn = memoised<Graph, LRUCache<string, Related[]>>(
+    () => new LRUCache({ maxSize: KEPT_TARGETS, sizeCalculation: ({ length }) => length + 1 }),
+  );
 
   find(pivot: Pivot, inquiry: Inquiry): Related[] {
     const graph = graphOf(inquiry);
     const subject = graph.entity(pivot.subject.id);
     if (!subject) return [];
-    let walks = this.walks.get(graph);
-    if (!walks)
-      this.walks.set(
-        graph,
-        (walks = new LRUCache({ maxSize: KEPT_TARGETS, sizeCalculation: ({ length }) => length + 1 })),
-      );
-
+    const walks = this.walksIn(graph);
     return [...pivot.types].flatMap((type) => {
       const route = type === 'ioc' ? [] : routeBetween(subject.type, type);
       if (route.length < 2 || !takes(route, pivot)) return [];
@@ -101,22 +97,17 @@ function walk(subject: Entity, route: readonly Step[], pivot: Pivot): Related[] 
     .sort(byScore);
 }
 
-const namedLogSources = new WeakMap<Edge, ReadonlySet<string>>();
-const logSourceKeys = new WeakMap<Entity, string>();
+const logSourcesNamedBy = memoised(({ links }: Edge): ReadonlySet<string> => {
+  const logSources = links.flatMap(({ body }) => (body.attributes?.log_sources ?? []) as { name?: string }[]);
+  return new Set(logSources.flatMap(({ name }) => (name ? nameKey(name) : [])));
+});
+const keyOf = memoised(({ name }: Entity): string => nameKey(name));
 
 /** A component has many log sources, and an analytic reads only those that it names. */
 function agreeOnLogSource(previous: Edge | undefined, edge: Edge): boolean {
   const [requires, provided] = edge.predicate === 'provided_by' ? [previous, edge] : [edge, previous];
   if (requires?.predicate !== 'requires_data' || provided?.predicate !== 'provided_by') return true;
   if (provided.to.externalIds.length > 0) return true;
-  let named = namedLogSources.get(requires);
-  if (!named) {
-    const logSources = requires.links.flatMap(
-      ({ body }) => (body.attributes?.log_sources ?? []) as { name?: string }[],
-    );
-    namedLogSources.set(requires, (named = new Set(logSources.flatMap(({ name }) => (name ? nameKey(name) : [])))));
-  }
-  let key = logSourceKeys.get(provided.to);
-  if (key === undefined) logSourceKeys.set(provided.to, (key = nameKey(provided.to.name)));
-  return named.size === 0 || named.has(key);
+  const named = logSourcesNamedBy(requires);
+  return named.size === 0 || named.has(keyOf(provided.to));
 }

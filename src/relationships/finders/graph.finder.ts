@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { compareText } from '../../domain/index.js';
+import { compareText, groupBy, memoised } from '../../domain/index.js';
 import { type Edge, type Entity, evidenceIdsOf, graphOf, type Inquiry } from '../../knowledge/index.js';
 import {
   admits,
@@ -14,13 +14,10 @@ import { mayReach } from './filters.js';
 /** The entities one edge away. */
 @Injectable()
 export class GraphRelationshipFinder implements RelationshipFinder {
-  private readonly ranked = new WeakMap<Entity, Map<RelatedType, Edge[]>>();
-
   find(pivot: Pivot, inquiry: Inquiry): Related[] {
     const subject = graphOf(inquiry).entity(pivot.subject.id);
     if (!subject) return [];
-    let byType = this.ranked.get(subject);
-    if (!byType) this.ranked.set(subject, (byType = edgesByType(subject)));
+    const byType = edgesByType(subject);
 
     const found: Related[] = [];
     for (const type of pivot.types) {
@@ -44,14 +41,9 @@ function otherEnd({ from, to }: Edge, subject: Entity): Entity {
 }
 
 /** In the order of `byScore`. */
-function edgesByType(subject: Entity): Map<RelatedType, Edge[]> {
+const edgesByType = memoised((subject: Entity): Map<RelatedType, Edge[]> => {
   const edges = [...subject.outgoing, ...subject.incoming].sort(
     (a, b) => b.support - a.support || compareText(otherEnd(a, subject).id, otherEnd(b, subject).id),
   );
-  const byType = new Map<RelatedType, Edge[]>();
-  for (const edge of edges) {
-    const type = relatedTypeOf(otherEnd(edge, subject).type);
-    if (!byType.get(type)?.push(edge)) byType.set(type, [edge]);
-  }
-  return byType;
-}
+  return groupBy(edges, (edge) => relatedTypeOf(otherEnd(edge, subject).type));
+});

@@ -1,4 +1,4 @@
-import { toScore } from '../../domain/index.js';
+import { distinctBy, toScore } from '../../domain/index.js';
 import { type Holding, soleStrongest, Strength } from '../../knowledge/index.js';
 import type { Match, MatchType, Outcome } from './match.js';
 
@@ -46,8 +46,7 @@ export function resolvedAmong(candidates: readonly Match[]): Outcome {
 }
 
 export function ambiguousAmong(candidates: readonly Match[]): Outcome {
-  const seen = new Set<string>();
-  const distinct = candidates.filter(({ identity }) => !seen.has(identity.id) && seen.add(identity.id));
+  const distinct = distinctBy(candidates, ({ identity }) => identity.id);
   const halved = distinct.map((match) => ({ ...match, score: toScore(match.score * TIED_SHARE) }));
   return { status: 'ambiguous', candidates: halved.sort((a, b) => b.score - a.score) };
 }

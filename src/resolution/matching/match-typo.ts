@@ -1,4 +1,4 @@
-import { compareText, type EntityType, isOrdinaryWord, nameKey, THREAT_TYPES } from '../../domain/index.js';
+import { compareText, distinctBy, type EntityType, isOrdinaryWord, nameKey, THREAT_TYPES } from '../../domain/index.js';
 import { type Holding, type NameIndex, soleStrongest, Strength } from '../../knowledge/index.js';
 import { ambiguousAmong, matchOf, resolvedAmong } from './holdings.js';
 import type { Outcome } from './match.js';
@@ -47,9 +47,7 @@ export function matchTypo(
       ({ key: other, edits, holding }) =>
         other !== best.key && (edits === best.edits || holding.strength <= best.holding.strength),
     );
-  const distinct = [best, ...others].filter(
-    ({ holding }, position, all) => all.findIndex((other) => other.holding.entity === holding.entity) === position,
-  );
+  const distinct = distinctBy([best, ...others], ({ holding }) => holding.entity);
   const candidates = distinct.map(({ holding }) => matchOf(holding, 'fuzzy'));
   return contested ? ambiguousAmong(candidates) : resolvedAmong(candidates);
 }

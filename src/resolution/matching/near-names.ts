@@ -5,7 +5,7 @@ export interface NearKey {
   readonly edits: number;
 }
 
-export const MOST_EDITS = 2;
+const MOST_EDITS = 2;
 
 /** Finds the keys within two typing errors of a given one. Their digits must be the same. */
 export class NearNames {
