@@ -16,7 +16,7 @@ import { findLeads, suspectsOf, type Trail } from './find-leads.js';
 import type { HuntReply, HuntRequest, Observed } from './hunt.dto.js';
 import type { Hunt } from './hunt.js';
 import { decideNext } from './next-decision.js';
-import { ObservationReader } from './observations.js';
+import { isHarmless, ObservationReader } from './observations.js';
 import { baselineLeads } from './pivots/behaviour-pivots.js';
 
 import { exploitersOf, PLAYBOOK } from './playbook.js';
@@ -61,7 +61,7 @@ export class HuntService {
     const trail: Trail = { subject, observations, exposures };
     const suspects = suspectsOf(observations, hunt);
     const leads = findLeads(trail, suspects, this.members, hunt);
-    const isThin = leads.length < FEW_LEADS && observations.sightings.length === 0;
+    const isThin = leads.length < FEW_LEADS && (observations.sightings.length === 0 || !isHarmless(observations));
 
     const budgeted = (wanted: number): number => withinBudget(wanted, inquiry.call.agentContext);
     const { chosen, candidates } = chooseLeads(

@@ -1,7 +1,7 @@
 import { type Identity, listed } from '../domain/index.js';
 import { placeOf } from '../knowledge/index.js';
 import type { NextDecision } from './hunt.dto.js';
-import { type Observations, showsBehaviour } from './observations.js';
+import { isHarmless, type Observations, showsBehaviour } from './observations.js';
 import type { Exposure } from './exposures.js';
 import { describeSighting } from './pivots/sighting-pivots.js';
 
@@ -41,7 +41,7 @@ export function decideNext(findings: Findings): NextDecision {
   const isAboutValues = !subject || sightings.some(({ dossier }) => dossier.subject.id === subject.id);
   const hasBehaviour = showsBehaviour(observations);
   if (worst && isAboutValues && !hasBehaviour) {
-    return worst.disposition === 'benign'
+    return isHarmless(observations)
       ? decide('suppress', `${describeSighting(worst)} Nothing else observed is a sign of attack.`)
       : decide('collect_context', `${describeSighting(worst)} Find the process and the hosts behind it.`);
   }

@@ -1,17 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import { judge, type Judgement } from '../assessments/index.js';
-import { compareText, type Identity, isObservableType, readObservable } from '../domain/index.js';
+import { compareText, distinctBy, type Identity, isObservableType, nameKey, readObservable } from '../domain/index.js';
 import {
   type Association,
   type Dossier,
   type Entity,
   extractorOf,
+  type Graph,
   graphOf,
   indicatorIndexOf,
   Indicators,
   type Inquiry,
   isAttribution,
   placeOf,
+  soleStrongest,
 } from '../knowledge/index.js';
 import { behavioursIn } from './behaviours.js';
 import type { Observed, ObservedValue } from './hunt.dto.js';
@@ -112,16 +114,34 @@ export function showsBehaviour({ techniques, described, named, artefacts }: Obse
   );
 }
 
+/** Every value is benign, and nothing else was seen. That a host is one's own is no answer to what it was seen to do. */
+export function isHarmless(observations: Observations): boolean {
+  const { sightings, summary } = observations;
+  const isOwnHostsConduct = summary !== '' && sightings.every(({ ground }) => ground === 'local_address');
+  return (
+    !isOwnHostsConduct &&
+    !showsBehaviour(observations) &&
+    sightings.every(({ disposition }) => disposition === 'benign')
+  );
+}
+
 function entitiesIn(text: string, inquiry: Inquiry): Identity[] {
   const mentions = extractorOf(inquiry).extract(text, { casual: true });
   const certain = mentions.flatMap(({ entities }) => (entities.length === 1 ? entities : []));
-  return [...new Map(certain.map((entity) => [entity.id, entity])).values()];
+  return distinctBy(certain, ({ id }) => id);
 }
 
 /** By id, name or number, alone or as in `T1059.001 PowerShell`. */
 function techniqueNamed(text: string, inquiry: Inquiry): Entity | undefined {
   const graph = graphOf(inquiry);
   const number = /\bT\d{4}(?:[./]\d{3})?\b/i.exec(text)?.[0];
-  const found = graph.names.entityNamed(number ?? text, TECHNIQUE) ?? graph.follow(text);
+  const found =
+    graph.names.entityNamed(number ?? text, TECHNIQUE) ?? graph.follow(text) ?? enterpriseNamesake(text, graph);
   return found?.type === 'technique' ? found : undefined;
+}
+
+/** The mobile and ICS matrices repeat names such as Phishing, and a hunt through logs means the enterprise one. */
+function enterpriseNamesake(name: string, graph: Graph): Entity | undefined {
+  const holdings = graph.names.holdings(nameKey(name), TECHNIQUE);
+  return soleStrongest(holdings.filter(({ entity }) => placeOf(entity).matrix === 'enterprise-attack'))?.entity;
 }

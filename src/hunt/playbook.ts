@@ -98,7 +98,13 @@ export class Playbook {
               (1 - TECHNIQUE.distinctiveness * (1 - distinct)) *
               Math.min(1, edge.support / TECHNIQUE.fullSupport) *
               (edge.from === subject ? 1 : TECHNIQUE.throughCampaign),
-            rules: lazily(() => this.rulesOf(edge.to).fit(wordsIn(described ?? edge.to.name), { own, tools })),
+            rules: lazily(() =>
+              this.rulesOf(edge.to).fit(wordsIn(described ?? edge.to.name), {
+                own,
+                tools,
+                platforms: subject.platforms,
+              }),
+            ),
           };
         })
         .sort(byWorth);

@@ -1,6 +1,6 @@
 import { compareText, saturate } from '../domain/index.js';
-import { type Entity, type Rule, type RuleBook, ruleWorth } from '../knowledge/index.js';
-import type { RuleWords } from './rule-words.js';
+import { type Entity, Platforms, type Rule, type RuleBook, ruleWorth } from '../knowledge/index.js';
+import { type RuleWords, wordsIn } from './rule-words.js';
 import { RULE_FIT } from './weights.js';
 
 export interface FittedRule {
@@ -12,11 +12,15 @@ export interface FittedRule {
 export interface Owner {
   readonly own: ReadonlySet<string>;
   readonly tools: ReadonlySet<string>;
+  /** Those that a malware runs on. */
+  readonly platforms: readonly string[];
 }
 
 interface Candidate extends FittedRule {
   /** The threats and CVEs that it names. */
   readonly named: readonly string[];
+  /** The words by which an account would name the product that it is for. */
+  readonly productWords: readonly string[];
 }
 
 /** The rules of one technique and its sub-techniques, ready to be fitted to any account of its use. */
@@ -26,6 +30,7 @@ export class TechniqueRules {
   private readonly lastUseOf = new Map<string, number>();
   /** Three numbers for each use: the rule's position, the word's weight there, and the use before it or -1. */
   private readonly uses: Float64Array;
+  private readonly usualPlatforms: Platforms;
 
   constructor(technique: Entity, family: readonly Entity[], book: RuleBook, words: RuleWords) {
     const rules = [...new Set(family.flatMap(({ id }) => book.rulesFor(id)))];
@@ -44,9 +49,10 @@ export class TechniqueRules {
         RULE_FIT.perFurtherTechnique * (subjects.length - named.length - 1) +
         (subjects.includes(technique) ? 0 : RULE_FIT.forOneForm) +
         (rule.card.logSource.category === 'antivirus' ? RULE_FIT.relaysAnAlert : 0);
-      return { rule, fit, named };
+      return { rule, fit, named, productWords: [...wordsIn(rule.card.logSource.product ?? '')] };
     });
     this.uses = Float64Array.from(uses);
+    this.usualPlatforms = usualPlatformsOf(technique);
   }
 
   /** Best fitting first. Those written for some other threat are left out. */
@@ -58,17 +64,24 @@ export class TechniqueRules {
         shared[position] = (shared[position] ?? 0) + (this.uses[use + 1] ?? 0);
       }
     }
-    const fitted: FittedRule[] = [];
-    this.candidates.forEach(({ rule, fit, named }, position) => {
+    const likely = owner?.platforms.length ? new Platforms(owner.platforms) : this.usualPlatforms;
+    const fitted: (FittedRule & { readonly place: number })[] = [];
+    this.candidates.forEach(({ rule, fit: general, named, productWords }, position) => {
       const naming = owner && named.length > 0 ? namingBonus(named, owner) : 0;
       if (rule.card.emerging && naming === 0) return;
-      fitted.push({
-        rule,
-        fit: fit + naming + RULE_FIT.sharedWords * saturate(shared[position] ?? 0, RULE_FIT.wordsHalfAt),
-      });
+      const fit = general + naming + RULE_FIT.sharedWords * saturate(shared[position] ?? 0, RULE_FIT.wordsHalfAt);
+      const isLikely = naming > 0 || likely.log(rule.card) || productWords.some((word) => words.has(word));
+      fitted.push({ rule, fit, place: isLikely ? fit : fit + RULE_FIT.otherPlatform });
     });
-    return fitted.sort((a, b) => b.fit - a.fit);
+    return fitted.sort((a, b) => b.place - a.place);
   }
+}
+
+/** Most reported use of a technique that works on Windows is on Windows, unless it is about identities. */
+function usualPlatformsOf({ platforms }: Entity): Platforms {
+  return new Platforms(
+    platforms.includes('Windows') && !platforms.includes('Identity Provider') ? ['Windows'] : platforms,
+  );
 }
 
 function namingBonus(named: readonly string[], { own, tools }: Owner): number {

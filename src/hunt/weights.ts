@@ -9,7 +9,8 @@ export const PIVOT_SCORES = {
   /** What made or followed the contact, as a share of the sweep's score. */
   followUpShare: 0.93,
   doubt: 0.5,
-  ownRules: { subject: 0.66, related: 0.56 },
+  /** Times the tie of the threat that the rules name. */
+  ownRules: 0.66,
   observedTechnique: 0.9,
   describedRules: 0.7,
   indicators: { fresh: 0.72, old: 0.42, unlisted: 0.4 },
@@ -64,6 +65,8 @@ export const RULE_FIT = {
   /** It only repeats what an antivirus product already found. */
   relaysAnAlert: -0.2,
   perFurtherTechnique: -0.03,
+  /** It reads another platform's logs than the likely one. This lowers its place among the rules, and not its fit. */
+  otherPlatform: -0.3,
   /** From this fit on, a rule is about the procedure and not only its technique. */
   fitting: 0.8,
 } as const;

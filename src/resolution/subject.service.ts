@@ -94,7 +94,6 @@ export function unresolved(resolution: Resolution, accepted?: readonly EntityTyp
       'The name is ambiguous. Narrow it with expected_types, or send one of the candidates as the subject.';
     return new ApiError('entity_ambiguous', message, { resolution });
   }
-  return new ApiError('entity_not_resolved', `No ${accepted?.join(' or ') ?? 'entity'} of that name or id is known.`, {
-    resolution,
-  });
+  const wanted = accepted ? ` This operation takes one of these types: ${accepted.join(', ')}.` : '';
+  return new ApiError('entity_not_resolved', `No such entity is known.${wanted}`, { resolution });
 }

@@ -1,4 +1,11 @@
-import { attackBundle, WORLD, WORLD_FILES, WORLD_OBJECTS } from '../support/graph-files.js';
+import {
+  attackBundle,
+  attackObject,
+  galaxyCluster,
+  WORLD,
+  WORLD_FILES,
+  WORLD_OBJECTS,
+} from '../support/graph-files.js';
 import { importFiles } from '../support/imports.js';
 import { constrained, startService, type TestService } from '../support/index.js';
 import { allItems, comparable, hydrateEveryId, idsOf } from '../support/replies.js';
@@ -6,7 +13,19 @@ import { allItems, comparable, hydrateEveryId, idsOf } from '../support/replies.
 let service: TestService;
 beforeAll(async () => {
   service = await startService();
-  await importFiles(service, WORLD_FILES);
+  await importFiles(service, {
+    ...WORLD_FILES,
+    'mobile.json': attackBundle(
+      [
+        attackObject('malware', 'S9101', 'Skylark for iOS'),
+        attackObject('malware', 'S9102', 'Skylark for Android'),
+        attackObject('x-mitre-tactic', 'TA0005', 'Stealth'),
+      ],
+      'mobile-attack',
+    ),
+    'tools.json': galaxyCluster('tool', { Skylark: {} }),
+    'vendor.json': galaxyCluster('microsoft-activity-group', { 'Mauve Squall': {} }),
+  });
 });
 afterAll(() => service.stop());
 
@@ -41,6 +60,8 @@ describe('resolution', () => {
     ['CVE-2026-99999', 'cve--2026-99999', 'syntax'],
     ['192.0.2[.]7', 'ip--192.0.2.7', 'syntax'],
     ['quill.one', 'domain--quill.one', 'syntax'],
+    ['Defense Evasion', 'tactic--ta0005', 'alias'], // its name before ATT&CK v19
+    ['Mauve Squall', 'actor--lone-pangolin', 'alias'], // a vendor's own list gives way to the list of groups
     ['Deutschland', 'country--de', expect.any(String)],
   ])('%s is %s', async (query, id, matchType) => {
     const resolution = await resolve(query);
@@ -52,6 +73,7 @@ describe('resolution', () => {
     ['Shared Marsh', ['actor--apt91', 'actor--marble-otter-team']],
     ['Marsh Stalker', ['actor--apt91', 'actor--lone-pangolin']],
     ['Quillon', ['actor--quillon', 'malware--quillon', 'actor--apt91']],
+    ['Skylark', ['malware--skylark-for-android', 'malware--skylark-for-ios', 'malware--skylark']],
     ['Quiblon', ['actor--quillon', 'malware--quillon', 'actor--apt91']],
     ['did APT91 use Zentrafold?', ['actor--apt91', 'malware--zentrafold']],
   ])('%s is ambiguous', async (query, ids) => {
@@ -64,6 +86,9 @@ describe('resolution', () => {
     ['APT92', 'not_found'],
     ['UNC9105', 'not_found'],
     ['T9059.002', 'not_found'],
+    ['T9059.1', 'not_found'],
+    ['no', 'not_found'],
+    ['NO', 'resolved'],
     ['Germane', 'not_found'],
     ['actor--nobody', 'not_found'],
     ['?!', 'not_applicable'],

@@ -112,6 +112,10 @@ const listing = (ioc_value: string, malware_printable: string) => ({
 
 export const FILES = {
   'attack.json': ATTACK,
+  'ics.json': attackBundle(
+    [attackObject('attack-pattern', 'T0884', 'Proxy', { x_mitre_domains: ['ics-attack'] })],
+    'ics-attack',
+  ),
   'actors.json': galaxyCluster('threat-actor', {
     'Velvet Heron': { 'targeted-sector': ['Finance'], 'cfr-suspected-victims': ['Germany'], synonyms: ['Marsh Crew'] },
     'Marble Otter': { 'targeted-sector': ['Health'], 'cfr-suspected-victims': ['Japan'], synonyms: ['Marsh Crew'] },
@@ -130,6 +134,11 @@ export const FILES = {
   'tunnel.yml': sigmaRule('Tunnelling Tool Started', { tags: ['attack.t1090'], level: 'high' }),
   'socks.yml': sigmaRule('Socks Listener', { tags: ['attack.t1090'], logsource: { product: 'linux' } }),
   'script.yml': sigmaRule('Script From Temp', { tags: ['attack.t1064'] }),
+  'cloud.yml': sigmaRule('Instance Startup Changed', {
+    tags: ['attack.t1059'],
+    level: 'critical',
+    logsource: { product: 'aws' },
+  }),
   'heron.yml': sigmaRule('Heron Dropper Paths', { tags: ['attack.g9001', 'cve.2021-10001'] }),
   'foreign.yml': sigmaRule('Marble Otter Relay', { tags: ['attack.t1090', 'detection.emerging-threats'] }),
 };

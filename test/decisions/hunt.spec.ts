@@ -107,6 +107,23 @@ describe('a hunt from an observation', () => {
     expect(mixed.next_decision.recommendation).toBe('collect_context');
   });
 
+  it("doesn't suppress what an internal host was seen to do", async () => {
+    expect((await observing('10.0.0.5')).next_decision.recommendation).toBe('suppress');
+    const reply = await observing('10.0.0.5', { anomaly_summary: 'It sends 40 GB somewhere every night' });
+    expect(reply.next_decision.recommendation).toBe('collect_context');
+    expect(typesOf(reply)).toContain('process_pivot');
+  });
+
+  it('takes the enterprise technique where another matrix repeats its name', async () => {
+    const reply = await hunt({ observed: { techniques: ['Proxy'] } });
+    expect(reply.recommended_pivots[0].related_entities[0].canonical_id).toBe('technique--t1090');
+  });
+
+  it('puts a rule for an unlikely platform last, however high its level', async () => {
+    const pivot = pivotOn(await hunt({ query: 'T1059' }), 'technique--t1059');
+    expect(detected(pivot, 'sigma_rule')).toEqual(['Script From Temp', 'Instance Startup Changed']);
+  });
+
   it.each(['unlisted.example', '198.51.100.9', 'a'.repeat(64), 'who@unlisted.example', 'C:\\Temp\\odd.exe'])(
     'has pivots that name the unknown %s',
     async (value) => {

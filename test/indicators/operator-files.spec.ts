@@ -105,8 +105,9 @@ it.each(REPORTS.map(([name, , isServed]) => [name, isServed] as const))(
 
 describe('the feed', () => {
   const CASES: [value: string, confidence: number, outcome: string | true][] = [
-    ['smtp.popular.example', 50, 'unconfirmed_at_popular_site'],
-    ['app.ranked.example', 50, 'unconfirmed_at_popular_site'],
+    ['smtp.popular.example', 50, 'shared_infrastructure'],
+    ['app.ranked.example', 50, 'shared_infrastructure'],
+    ['bank-login.popular.example', 50, true],
     ['made-up-kit.co.uk', 50, true],
     ['made-up-kit.b-cdn.net', 50, true],
     ['kit.popular.example', 100, true],

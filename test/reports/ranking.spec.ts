@@ -5,7 +5,11 @@ const COUNT = 9000;
 const TODAY = 20_000;
 const windowDays = Int32Array.from({ length: COUNT }, (_, position) => TODAY - (position >> 3));
 const shelf: any = {
-  reports: Array.from(windowDays, (_, position) => ({ position, copy: { uuid: String((position * 7919) % COUNT) } })),
+  reports: Array.from(windowDays, (_, position) => ({
+    position,
+    title: position % 9 ? 'A report' : 'bad.example',
+    copy: { uuid: String((position * 7919) % COUNT) },
+  })),
   datedCount: COUNT,
   windowDays,
   titleLengths: Uint16Array.from(windowDays, (_, position) => 10 + (position % 40)),

@@ -196,3 +196,18 @@ it('shows a marked document only once its source admits it', async () => {
   await importFiles(service, files, { source: 'cases', settings: { maxTlp: 'amber' } });
   expect((await search('marmalade')).items).toMatchObject([{ title: 'Case 7', access_level: 'restricted' }]);
 });
+
+it('ranks an item whose title is a bare indicator below an older article', async () => {
+  await importFiles(service, {
+    'posts.xml': rss('Posts', [
+      { title: 'parcel-fee.example', link: 'https://posts.example/1', date: '2026-08-22', text: '#smishing' },
+      {
+        title: 'The month in mobile fraud',
+        link: 'https://posts.example/2',
+        date: '2026-08-01',
+        text: 'Smishing rose.',
+      },
+    ]),
+  });
+  expect(await titles('smishing')).toEqual(['The month in mobile fraud', 'parcel-fee.example']);
+});

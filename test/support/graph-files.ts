@@ -155,7 +155,7 @@ export const WORLD_FILES = {
       'cfr-target-category': ['Government'],
     },
     'River Crew': { synonyms: ['G9002'] },
-    'Lone Pangolin': { synonyms: ['Marsh Stalker'], 'targeted-sector': ['Health'] },
+    'Lone Pangolin': { synonyms: ['Marsh Stalker', 'Mauve Squall'], 'targeted-sector': ['Health'] },
   }),
   'stealers.json': galaxyCluster('stealer', { 'Brixmal Stealer': {} }),
   'branded.json': galaxyCluster('branded-vulnerability', { GateCrash: { aliases: ['CVE-2026\u201310001'] } }),

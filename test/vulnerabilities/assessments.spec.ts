@@ -1,4 +1,4 @@
-import { attackBundle, attackObject, relationship } from '../support/graph-files.js';
+import { attackBundle, attackObject, galaxyCluster, relationship } from '../support/graph-files.js';
 import { importFiles } from '../support/imports.js';
 import { startService, type TestService } from '../support/index.js';
 import { hydrateEveryId } from '../support/replies.js';
@@ -20,6 +20,7 @@ const newTechnique = attackObject('attack-pattern', 'T9002', 'New Way');
 
 const FILES = {
   'attack.json': attackBundle([oldTechnique, newTechnique, relationship(oldTechnique, 'revoked-by', newTechnique)]),
+  'actors.json': galaxyCluster('threat-actor', { 'Lone Pangolin': { 'targeted-sector': ['Health'] } }),
   'ctid.json': {
     mapping_objects: [{ capability_id: WIDGET, attack_object_id: 'T9001', mapping_type: 'exploitation_technique' }],
   },
@@ -86,7 +87,12 @@ describe('a CVE assessment', () => {
       rationale_codes: ['cve_rejected'],
     });
     expect(reasonsOf(await assess(REJECTED, ['Acme Widget 2.1.0']))).toEqual(['cve_rejected']);
-    expect(await assessCve('CVE-2026-9999')).toMatchObject({ confidence: 0, rationale_codes: ['nothing_known'] });
+    expect(await assessCve('CVE-2026-9999')).toMatchObject({
+      confidence: 0,
+      rationale_codes: ['nothing_known'],
+      priority: { decision_urgency: 'monitor' },
+      recommended_actions: [expect.stringMatching(/may be new/)],
+    });
     expect(reasonsOf(await assess('CVE-2026-9999', ['Acme Widget 2.1.0']))).toEqual(['no_product_data']);
   });
 });
@@ -156,16 +162,19 @@ describe('an environment assessment', () => {
     ]);
   });
 
-  it.each([undefined, 'how exposed are we?'])('with the query %s checks every known-exploited CVE', async (query) => {
-    const products = ['Acme Widget 2.1.1', 'Turbine 4.0', 'Initech Stapler 1.0.0'];
-    expect((await assess(query, products)).metadata.applicability).toMatchObject([
-      { status: 'affected', cves: [WIDGET] },
-      { status: 'unknown', cves: [KEV_ONLY] },
-      { status: 'unaffected', cves: [] },
-    ]);
-    const lately = await assess(query, products, { time_range: { start: '2026-01-01T00:00:00Z' } });
-    expect([lately.metadata.cves_assessed, reasonsOf(lately)[1]]).toEqual([1, 'not_listed']);
-  });
+  it.each([undefined, 'how exposed are we?', 'assess our hospitals', 'Germany'])(
+    'with the query %s checks every known-exploited CVE',
+    async (query) => {
+      const products = ['Acme Widget 2.1.1', 'Turbine 4.0', 'Initech Stapler 1.0.0'];
+      expect((await assess(query, products)).metadata.applicability).toMatchObject([
+        { status: 'affected', cves: [WIDGET] },
+        { status: 'unknown', cves: [KEV_ONLY] },
+        { status: 'unaffected', cves: [] },
+      ]);
+      const lately = await assess(query, products, { time_range: { start: '2026-01-01T00:00:00Z' } });
+      expect([lately.metadata.cves_assessed, reasonsOf(lately)[1]]).toEqual([1, 'not_listed']);
+    },
+  );
 
   it.each([
     ['internet_exposure', 'none', 'high'],
@@ -181,6 +190,13 @@ describe('an environment assessment', () => {
     const scoreWith = async (value: unknown) =>
       (await assess(WIDGET, ['Acme Widget 2.1.1'], {}, { [field]: value })).priority.ranking_score;
     expect(await scoreWith(riskier)).toBeGreaterThan(await scoreWith(safer));
+  });
+
+  it("weighs a threat for the environment's sector, and says that it judged no product", async () => {
+    const reply = await assess('Lone Pangolin', ['Acme Widget 2.1.1'], {}, { sector: 'hospital' });
+    expect(reply.signals).toMatchObject({ sector_match: true, applicability: 'unknown' });
+    expect(reply.rationale_codes).not.toContain('environment_sector_targeted');
+    expect(reply.caveats).toContainEqual(expect.stringMatching(/no product was judged/));
   });
 
   it('runs in a batch, and keeps free text unread', async () => {

@@ -1,4 +1,4 @@
-import { dateOf, listed } from '../../domain/index.js';
+import { dateOf, listed, THREAT_TYPES } from '../../domain/index.js';
 import type { ThreatFacts } from './threat-facts.js';
 import type { Tie } from './threat-profile.js';
 
@@ -36,21 +36,24 @@ export function actionsAgainst(facts: ThreatFacts): string[] {
     ...advice(detections, (names) => `Detect it with ${names}.`),
     ...advice(mitigations, (names) => `Review these mitigations: ${names}.`),
     ...advice(users, (names) => `Assess the threats tied to it: ${names}.`),
-    `Watch for new reports and indicators of ${entity.name}.`,
+    THREAT_TYPES.has(entity.type)
+      ? `Watch for new reports and indicators of ${entity.name}.`
+      : `Watch for new reports that name ${entity.name}.`,
   ];
 }
 
 export function caveatsOn(facts: ThreatFacts): string[] {
   const { entity, latest, sectorMatches, regionMatches, sources } = facts;
+  const isThreat = THREAT_TYPES.has(entity.type);
   const caveats: [boolean, string][] = [
     [!entity.active, 'Its source has retired this entry and no longer keeps it up to date.'],
     [!latest, 'No source dates any activity of it in the period, so how active it is remains unknown.'],
     [
-      !!latest && !isRecent(facts),
+      isThreat && !!latest && !isRecent(facts),
       `The last dated sign of it is from ${dateOf(latest?.day ?? 0)}. It may have ended, go by another name, or be missing from newer sources.`,
     ],
     [
-      !sectorMatches && !regionMatches,
+      isThreat && !sectorMatches && !regionMatches,
       'This is the threat in general. Say your sector and regions to weigh it for you.',
     ],
     [sectorMatches?.length === 0, 'No source ties it to the sectors given, which does not mean that it spares them.'],

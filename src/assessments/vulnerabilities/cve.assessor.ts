@@ -19,7 +19,8 @@ export class CveAssessor implements Assessor {
     const entity = graphOf(inquiry).entity(subject.id);
     const exploitation = exploitationOf(facts, entity, inquiry.day, period);
     const { support, components, threats } = exploitation;
-    const isActionable = !facts.rejected && (!facts.isEmpty || threats.length > 0);
+    const isUnheardOf = facts.isEmpty && threats.length === 0;
+    const isActionable = !facts.rejected && !isUnheardOf;
     const techniques = entity ? edgesTo(entity, 'exploits').filter(({ from }) => from.type === 'technique') : [];
     const lists = {
       affected_products: facts.productNames,
@@ -28,12 +29,12 @@ export class CveAssessor implements Assessor {
     };
     return {
       components,
-      urgency: facts.rejected ? 'none' : undefined,
+      urgency: facts.rejected ? 'none' : isUnheardOf ? 'monitor' : undefined,
       confidence: exploitation.confidence,
       actionType: isActionable ? 'validate_exposure' : 'monitor',
       signals: { ...signalsOfCve(facts), applicability: 'unknown' },
       rationaleCodes: rationaleOf(facts, exploitation),
-      actions: isActionable ? actionsOn(facts) : [`No action is called for on ${facts.name}.`],
+      actions: actionsOn(facts, isUnheardOf),
       caveats: caveatsOn(facts, exploitation),
       evidence: facts.evidence,
       metadata: {
@@ -70,7 +71,9 @@ export function caveatsOn(facts: CveFacts, { support }: Exploitation): string[] 
   return caveats;
 }
 
-function actionsOn({ name, kev, productNames }: CveFacts): string[] {
+function actionsOn({ name, kev, productNames, rejected }: CveFacts, isUnheardOf: boolean): string[] {
+  if (rejected) return [`No action is called for on ${name}.`];
+  if (isUnheardOf) return [`No source holds ${name}, which may be new. Check the id, and see the vendor's advisory.`];
   const products = productNames.slice(0, 3).join(', ') + (productNames.length > 3 ? ' or another listed product' : '');
   return [
     `Check whether you run an affected version of ${products || `the product that ${name} concerns`}: an environment assessment decides this from your inventory.`,

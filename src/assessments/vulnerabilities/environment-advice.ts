@@ -1,10 +1,5 @@
 import { abridge, addTo, type ApplicabilityReason, listed, type ProductEntry } from '../../domain/index.js';
-import type { ProductFinding } from './product-finding.js';
-
-export interface JudgedProduct {
-  readonly entry: ProductEntry;
-  readonly finding: ProductFinding;
-}
+import type { JudgedProduct, ProductFinding } from './product-finding.js';
 
 const NEXT_STEPS: Partial<Record<ApplicabilityReason, string>> = {
   no_version: 'find out its version or build',

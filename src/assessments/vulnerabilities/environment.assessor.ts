@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type Applicability, dayOf, type Identity, isObservableType, type ProductEntry } from '../../domain/index.js';
+import { type Applicability, counted, type Identity, isObservableType } from '../../domain/index.js';
 import {
   type CveFacts,
   Cves,
@@ -8,7 +8,7 @@ import {
   type Entity,
   graphOf,
   type Inquiry,
-  type ProductExposures,
+  isSetting,
   signalsOfCve,
   vulnerabilityIndexOf,
 } from '../../knowledge/index.js';
@@ -18,11 +18,12 @@ import { ThreatAssessor } from '../threats/threat.assessor.js';
 import type { ScoreComponent, Verdict } from '../verdict.js';
 import type { EnvironmentAssessmentRequest, ProductApplicability } from './assessment.dto.js';
 import { caveatsOn, CVE_NEEDS, rationaleOf } from './cve.assessor.js';
-import { actionsFor, conditionsOf, type JudgedProduct } from './environment-advice.js';
+import { actionsFor, conditionsOf } from './environment-advice.js';
 import { environmentFactors } from './environment-factors.js';
 import { type Exploitation, exploitationOf, scoreOf } from './exploitation.js';
-import { catalogueFindingOf, findingOf, type ProductFinding } from './product-finding.js';
-import { assumptionsOf, closingActions, standingComponent, standingOf, STANDINGS } from './standing.js';
+import { judgeInventory } from './judge-inventory.js';
+import type { JudgedProduct } from './product-finding.js';
+import { assumptionsOf, closingActions, standingComponent, STANDINGS } from './standing.js';
 
 type Task = AssessmentTask<EnvironmentAssessmentRequest, Identity | undefined>;
 
@@ -39,7 +40,6 @@ const CVES_PER_LIST_ITEM = 10;
 @Injectable()
 export class EnvironmentAssessor implements Assessor<EnvironmentAssessmentRequest, Identity | undefined> {
   readonly subjectTypes = undefined;
-  private readonly catalogueFindings = new WeakMap<ProductExposures, ProductFinding>();
 
   constructor(
     private readonly cves: Cves,
@@ -50,26 +50,14 @@ export class EnvironmentAssessor implements Assessor<EnvironmentAssessmentReques
   async assess(task: Task, inquiry: Inquiry): Promise<Verdict> {
     const { subject, request, listLimit } = task;
     const environment = request.environment_context;
-    const flags = [request.inventory_complete, environment.inventory_complete];
-    const isComplete = flags.includes(true) && !flags.includes(false);
     const entity = subject && graphOf(inquiry).entity(subject.id);
-    const scope =
-      subject &&
-      (await Promise.all(
-        (subject.type === 'cve' ? [subject] : cvesExploitedBy(entity)).map((cve) => this.cves.facts(cve, inquiry)),
-      ));
+    const scope = await this.cvesOf(subject, entity, inquiry);
     const cve = subject?.type === 'cve' ? scope?.[0] : undefined;
-    const isInPeriod = periodTest(task.period);
-    const products = (environment.products ?? []).map((entry) => ({
-      entry,
-      finding: this.findingOf(entry, scope, isInPeriod, inquiry),
-    }));
-
-    const counts = { affected: 0, unaffected: 0, unknown: 0 };
-    for (const { finding } of products) counts[finding.status]++;
-    const standing = standingOf(products, counts, isComplete);
-    const applicability =
-      counts.affected > 0 ? 'affected' : standing === 'inventory_unaffected' ? 'unaffected' : 'unknown';
+    const { products, counts, isComplete, standing, applicability, cveCount } = judgeInventory(
+      task,
+      scope,
+      vulnerabilityIndexOf(inquiry),
+    );
     const open = products.filter(({ finding }) => finding.status === applicability);
     const worst = worstOf(cve ? [cve] : open.flatMap(({ finding }) => finding.cves.slice(0, 2)), task, inquiry);
     const threat = subject && !cve ? await this.threatVerdict({ ...task, subject }, inquiry) : undefined;
@@ -82,7 +70,8 @@ export class EnvironmentAssessor implements Assessor<EnvironmentAssessmentReques
     const ofThreat = scaled(threat?.components ?? [], THREAT_SHARE);
     const threatLeads = threat !== undefined && scoreOf(ofThreat) >= scoreOf(ofCves);
     const base = threatLeads ? ofThreat : ofCves;
-    const behind = entity && !cve ? [entity] : (worst?.threats ?? []);
+    // A threat's own score has weighed its targets already.
+    const behind = threatLeads ? [] : entity && !cve ? [entity] : (worst?.threats ?? []);
     const factors = cve?.rejected
       ? []
       : scaled(environmentFactors(environment, behind), threat ? 1 : share / STANDINGS.product_affected.share);
@@ -126,16 +115,15 @@ export class EnvironmentAssessor implements Assessor<EnvironmentAssessmentReques
           ],
       caveats: [
         ...(cve && worst ? caveatsOn(cve, worst) : (threat?.caveats ?? [])),
-        ...(subject
-          ? []
-          : [`${request.query ? 'The query names no entity. ' : ''}Only CVEs known to be exploited were assessed.`]),
+        ...(!subject && request.query ? ['The query names no entity.'] : []),
+        ...(cve ? [] : [scopeCaveat(subject, scope)]),
         ...(request.environment ? ['The free text in "environment" was not read.'] : []),
       ],
       evidence: [...(worst?.facts.evidence ?? []), ...(threat?.evidence ?? [])],
       metadata: {
         applicability: products.map((product) => present(product, cveLimit)),
         applicability_counts: counts,
-        cves_assessed: (scope ?? vulnerabilityIndexOf(inquiry).knownExploited.filter(isInPeriod ?? Boolean)).length,
+        cves_assessed: cveCount,
         leading_cve: worst?.facts.name ?? null,
         inventory_complete: isComplete,
         environment_text_evaluated: false,
@@ -151,32 +139,41 @@ export class EnvironmentAssessor implements Assessor<EnvironmentAssessmentReques
     };
   }
 
-  private findingOf(
-    entry: ProductEntry,
-    scope: readonly CveFacts[] | undefined,
-    isInPeriod: ((cve: CveFacts) => boolean) | undefined,
+  /** Undefined: all that are known to be exploited. A sector or a country says who asks, and narrows nothing. */
+  private async cvesOf(
+    subject: Identity | undefined,
+    entity: Entity | undefined,
     inquiry: Inquiry,
-  ): ProductFinding {
-    const index = vulnerabilityIndexOf(inquiry);
-    if (scope) {
-      const installation = index.read(entry);
-      return findingOf(
-        scope.map((cve) => index.judge(installation, cve)),
-        'no_product_data',
-      );
-    }
-    // Without the catalogue there is nothing to clear a product of.
-    if (index.knownExploited.length === 0) return findingOf([], 'no_product_data');
-    const matched = index.match(entry);
-    if (isInPeriod) return catalogueFindingOf(matched, index, isInPeriod);
-    let finding = this.catalogueFindings.get(matched);
-    if (!finding) this.catalogueFindings.set(matched, (finding = catalogueFindingOf(matched, index, () => true)));
-    return finding;
+  ): Promise<CveFacts[] | undefined> {
+    if (!subject || isSetting(subject.type)) return undefined;
+    const cves = subject.type === 'cve' ? [subject] : cvesExploitedBy(entity);
+    return Promise.all(cves.map((cve) => this.cves.facts(cve, inquiry)));
   }
 
-  private threatVerdict(task: AssessmentTask, inquiry: Inquiry): Verdict | Promise<Verdict> {
-    return (isObservableType(task.subject.type) ? this.indicators : this.threats).assess(task, inquiry);
+  private threatVerdict(
+    task: AssessmentTask<EnvironmentAssessmentRequest>,
+    inquiry: Inquiry,
+  ): Verdict | Promise<Verdict> {
+    if (isObservableType(task.subject.type)) return this.indicators.assess(task, inquiry);
+    const {
+      context,
+      environment_context: { sector, regions = [] },
+    } = task.request;
+    const targets = {
+      targeted_industries: [...(context?.targeted_industries ?? []), ...(sector ? [sector] : [])],
+      targeted_regions: [...(context?.targeted_regions ?? []), ...regions],
+    };
+    return this.threats.assess({ ...task, request: { ...task.request, context: targets } }, inquiry);
   }
+}
+
+function scopeCaveat(subject: Identity | undefined, scope: readonly CveFacts[] | undefined): string {
+  if (!subject || !scope) return 'Only CVEs known to be exploited were assessed.';
+  const assessed =
+    scope.length === 0
+      ? 'No source ties a CVE to the subject, so no product was judged.'
+      : `Only the ${counted(scope.length, 'CVE')} that sources tie to ${subject.name} counted, and it may exploit others.`;
+  return `${assessed} Leave the subject out to check every known-exploited CVE.`;
 }
 
 /** An actor exploits what its campaigns do. */
@@ -185,11 +182,6 @@ function cvesExploitedBy(threat: Entity | undefined): Entity[] {
   return [...new Set(agents.flatMap((agent) => edgesFrom(agent, 'exploits').map(({ to }) => to)))].filter(
     ({ type }) => type === 'cve',
   );
-}
-
-function periodTest({ start, end }: Task['period']): ((cve: CveFacts) => boolean) | undefined {
-  if (start === -Infinity && end === Infinity) return undefined;
-  return ({ kevAddedOn = '' }) => dayOf(kevAddedOn) >= start && dayOf(kevAddedOn) <= end;
 }
 
 function worstOf(

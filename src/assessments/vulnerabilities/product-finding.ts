@@ -4,6 +4,7 @@ import {
   compareVersions,
   type Decision,
   decisionFor,
+  type ProductEntry,
   rankOfReason,
 } from '../../domain/index.js';
 import type { CveExposure, CveFacts, ProductExposures, VulnerabilityIndex } from '../../knowledge/index.js';
@@ -15,6 +16,11 @@ export interface ProductFinding extends Decision {
   readonly cveNames: readonly string[];
   /** Those that may affect it too, where others do. */
   readonly unconfirmedNames: readonly string[];
+}
+
+export interface JudgedProduct {
+  readonly entry: ProductEntry;
+  readonly finding: ProductFinding;
 }
 
 export function findingOf(exposures: readonly CveExposure[], whenNone: ApplicabilityReason): ProductFinding {

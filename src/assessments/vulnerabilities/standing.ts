@@ -1,7 +1,7 @@
 import { type Applicability, saturate } from '../../domain/index.js';
 import type { CveFacts } from '../../knowledge/index.js';
 import type { Level, ScoreComponent, Urgency } from '../verdict.js';
-import type { JudgedProduct } from './environment-advice.js';
+import type { JudgedProduct } from './product-finding.js';
 
 /** How near the inventory comes to the CVEs in question, from the nearest. */
 export const STANDINGS = {
@@ -11,7 +11,7 @@ export const STANDINGS = {
   listed_products_unaffected: { share: 0.2, bonus: 0, mostUrgent: 'monitor', certainty: 'low' },
   inventory_unaffected: { share: 0.08, bonus: 0, mostUrgent: 'monitor', certainty: 'high' },
 } as const satisfies Record<string, { share: number; bonus: number; mostUrgent: Urgency; certainty: Level }>;
-type Standing = keyof typeof STANDINGS;
+export type Standing = keyof typeof STANDINGS;
 
 export function standingOf(
   products: readonly JudgedProduct[],

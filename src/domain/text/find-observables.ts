@@ -46,7 +46,7 @@ const NAMES_ANOTHER_DIGEST =
   /\b(?:commit|revision|guid|uuid|token|session|request.?id|trace.?id|api.?key|key|ja3s?|imphash)(?: id| is| was)?["']?[\s:="']{1,3}$/i;
 
 function around(text: string, start: number, end: number): Surroundings {
-  return { before: text.slice(Math.max(0, start - 32), start), after: text.slice(end, end + 16) };
+  return { before: text.slice(Math.max(0, start - 32), start), after: text.slice(end, end + 20) };
 }
 
 export function findCves(text: string): ValueMention[] {

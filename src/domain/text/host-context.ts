@@ -60,13 +60,21 @@ const SPEAKS_OF_A_VERSION =
 const NUMBERED_PRODUCT = /(?:\w-?OS|\b(?:[Kk]ernel|Database|Middleware|WebLogic)) $/;
 const PRODUCT_AND_SLASH = /\b(?!(?:tcp|udp|icmp|ip|ipv4|https?)\/)[a-z][\w-]*\/$/i;
 const VERSION_RANGE =
-  /(?:\b(?:before|prior to|through|until|running|than|up to|and including,?|affected (?:is|are))|<=?|\.(?:dll|sys|ocx))\s$/i;
+  /(?:\b(?:before|prior to|through|until|running|runs|we run|installed|than|up to|and including,?|affected (?:is|are))|<=?|\.(?:dll|sys|ocx))\s$/i;
 /** It continues a list whose last member had too few or too many numbers to be an address. */
 const AFTER_A_VERSION = /(?<![\d.])(?:\d+(?:\.\d+){1,2}|\d+(?:\.\d+){4})(?:,|,? (?:and|or|through)) $/;
 const SPEAKS_OF_AN_ADDRESS =
   /\b(?:ips?|ipv4|address(?:es)?|hosts?|server|src|dst|source|destination|client|gateway|dns|c2|from|to|at|on|is|block|allow|deny|ping|check|investigate|peer|remote|local|target|workstation|endpoint|attacker|victim|proxy|and|or|the|then|both|if|when|did|does|has|was)\s$/i;
 /** A capital in mid-sentence, or within a word: `on Tomcat`, `FortiOS`. */
 const AFTER_A_PRODUCT = /(?:[\w,;] [A-Z][\w-]*|\b[A-Z]?[a-z]+[A-Z]\w*)(?<!ed|ing) $/;
+/** Software that logs and tickets name in any letter case, and that no one runs with an address as its argument. */
+const SOFTWARE =
+  wordSet(`acrobat activemq apache app application chrome confluence django drupal dropbear elasticsearch exchange
+  exim firefox gitlab glibc grafana httpd java jboss jenkins jetty jira joomla jquery libcurl library libxml2 log4j magento moodle
+  nginx openjdk openssh openssl package php plugin rails roundcube samba software spring sqlite struts tomcat vcenter weblogic
+  websphere wordpress zimbra zlib`);
+const SAID_OF_A_VERSION =
+  /^ (?:(?:is|was|has been) (?:released|installed|bundled|shipped|outdated)|release[ds]?|fixes|ships|introduce[ds])\b/i;
 const AFTER_A_BROWSER = /\b(?:Chrom(?:e|ium)|Edge|Firefox|Opera) $/;
 const WELL_KNOWN_RESOLVER = /^(?:(\d)\.\1\.\1\.\1|8\.8\.4\.4|1\.0\.0\.1)$/;
 
@@ -80,7 +88,10 @@ export function readsAsVersion(written: string, { before, after }: Surroundings)
   if (major === 255 || (AFTER_A_BROWSER.test(before) && minor === 0)) return true;
   if (major === 0 || (major <= 30 && AFTER_A_VERSION.test(before))) return true;
   if (major > 30 || minor > 30 || patch > 50 || WELL_KNOWN_RESOLVER.test(written)) return false;
+  const wordBefore = /(\w+) $/.exec(before)?.[1]?.toLowerCase() ?? '';
   return (
+    SAID_OF_A_VERSION.test(after) ||
+    (major !== 10 && SOFTWARE.has(wordBefore)) ||
     VERSION_RANGE.test(before) ||
     NUMBERED_PRODUCT.test(before) ||
     (AFTER_A_PRODUCT.test(before) && major !== 10 && !SPEAKS_OF_AN_ADDRESS.test(before))

@@ -54,7 +54,10 @@ export function describeEntry(entry: Entry, entity: Entity): Evidence {
 }
 
 export function describeLink({ body, part, restricted }: Link, { from, predicate, to }: Edge): Evidence {
-  const title = `${labelOf(from)} ${VERBS[predicate]} ${labelOf(to)}`;
+  // A mapped technique may be the exploit's effect as well as its means.
+  const verb =
+    predicate === 'exploits' && from.type === 'technique' ? 'is part of the exploitation of' : VERBS[predicate];
+  const title = `${labelOf(from)} ${verb} ${labelOf(to)}`;
   const ownEntry = [...from.entries, ...to.entries].find(
     (entry) => entry.part.source.name === part.source.name && entry.body.url,
   );

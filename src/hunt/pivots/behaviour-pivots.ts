@@ -110,7 +110,7 @@ export function baselineLeads(subject: Identity | undefined, unknownName: string
       type: 'telemetry_search',
       question:
         aliases.length > 0
-          ? `Has any alert named ${listed(aliases, 5)}?`
+          ? `Has any alert named ${aliases.length > 1 ? 'one of ' : ''}${listed(aliases, 5)}?`
           : 'What else happened on the same host and account?',
       intent:
         aliases.length > 0

@@ -3,7 +3,7 @@ import { groupBy, listed, namesOf, type ObservableType, toScore } from '../../do
 import { allowlistEvidenceId, listingEvidenceId, warningEvidenceId, weightOf } from '../../knowledge/index.js';
 import type { PivotType } from '../hunt.dto.js';
 import { analyticsByNumber, type Hunt, type Lead, type PivotDraft } from '../hunt.js';
-import { type Observations, showsBehaviour, type Sighting } from '../observations.js';
+import { isHarmless, type Observations, type Sighting } from '../observations.js';
 import { PIVOT_SCORES } from '../weights.js';
 
 interface Step {
@@ -115,11 +115,15 @@ export function sightingLeads(observations: Observations, hunt: Hunt): Lead[] {
   const groups = groupBy(sightings, ({ disposition, dossier }) => `${disposition} ${dossier.subject.type}`);
   const having = (disposition: Disposition): Sighting[] => sightings.filter((one) => one.disposition === disposition);
   const doubted = having('suspicious').filter(({ dossier }) => dossier.reputation.warnings.length > 0);
-  const isAllBenign = !showsBehaviour(observations) && sightings.every(({ disposition }) => disposition === 'benign');
   return [
     ...[...groups].flatMap(([key, group]) => sweepLeads(key, group, hunt)),
     ...leadFor('escalation', having('malicious'), PIVOT_SCORES.escalation, escalation),
-    ...leadFor('benign', having('benign'), isAllBenign ? PIVOT_SCORES.suppression : PIVOT_SCORES.doubt, suppression),
+    ...leadFor(
+      'benign',
+      having('benign'),
+      isHarmless(observations) ? PIVOT_SCORES.suppression : PIVOT_SCORES.doubt,
+      suppression,
+    ),
     ...leadFor('doubted', doubted, PIVOT_SCORES.doubt, suppression),
     ...leadFor('unlisted', having('unknown'), PIVOT_SCORES.indicators.unlisted, expansion),
   ];

@@ -1,5 +1,5 @@
-import { abridge, type Identity, listed, toScore } from '../../domain/index.js';
-import { type Entity, logSourceName, placeOf, type Rule } from '../../knowledge/index.js';
+import { abridge, type Identity, listed, memoised, toScore } from '../../domain/index.js';
+import { edgesFrom, type Entity, logSourceName, placeOf, type Rule } from '../../knowledge/index.js';
 import type { Analytic } from '../detections.js';
 import type { PivotType } from '../hunt.dto.js';
 import { type Hunt, type Lead, type PivotDraft, usableAnalytics, usableRules } from '../hunt.js';
@@ -62,12 +62,12 @@ function draft(procedure: Procedure, { threat, preface, caveat, strength }: Tech
   const rules = bestRules(procedure, hunt);
   const analytics = usableAnalytics(hunt.playbook.analyticsOf(technique), hunt);
   const type = pivotTypeOf(technique, rules[0]);
-  const { label } = placeOf(technique);
+  const label = labelOf(technique);
   const asThreat = threat ? `, as reported for ${threat.name}` : '';
   const questions: Partial<Record<PivotType, string>> = {
-    identity_pivot: `Do any accounts show ${label}${asThreat}?`,
+    identity_pivot: `Do account and sign-in events show ${label}${asThreat}?`,
     network_pivot: `Does any traffic show ${label}${asThreat}?`,
-    process_pivot: `Has any host run commands that show ${label}${asThreat}?`,
+    process_pivot: `Do process events show ${label}${asThreat}?`,
   };
   const [falsePositive] = rules[0]?.card.falsePositives ?? [];
   return {
@@ -90,6 +90,12 @@ function draft(procedure: Procedure, { threat, preface, caveat, strength }: Tech
     analytics,
   };
 }
+
+/** Many a sub-technique's name, such as `Private Keys`, says nothing without its parent's. */
+const labelOf = memoised((technique: Entity): string => {
+  const [parent] = edgesFrom(technique, 'subtechnique_of');
+  return `${parent ? `${parent.to.name}: ` : ''}${placeOf(technique).label}`;
+});
 
 function bestRules({ rules }: Procedure, hunt: Hunt): readonly Rule[] {
   const best: Rule[] = [];

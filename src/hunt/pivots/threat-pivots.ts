@@ -64,7 +64,7 @@ export function threatLeads(threat: Entity, tie: TechniqueTie, hunt: Hunt): Lead
   );
   const toolRules = mentionedTools
     .slice(0, MOST_TOOLS)
-    .flatMap(({ entity, account }) => ownRuleLeads(entity, TIES.related, hunt, account));
+    .flatMap(({ entity, account }) => ownRuleLeads(entity, TIES.hearsay, hunt, account));
   return [...leads, ...borrowed, ...reported, ...toolRules];
 }
 
@@ -98,7 +98,7 @@ export function ownRuleLeads(subject: Identity, strength: number, hunt: Hunt, pr
     {
       key: `rules ${subject.id}`,
       kind: 'rules',
-      score: strength === 1 ? PIVOT_SCORES.ownRules.subject : PIVOT_SCORES.ownRules.related,
+      score: PIVOT_SCORES.ownRules * strength,
       draft: () => ({
         type: 'telemetry_search',
         question: `Does any rule written for ${subject.name} match past events?`,

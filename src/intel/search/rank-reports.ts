@@ -32,6 +32,9 @@ const MIN_COVERAGE = 0.45;
 const SHARE = { base: 0.6, tightTitle: 0.02, recency: 0.28, sameTitle: 0.1 };
 /** At this age a report has half the recency of today's. */
 const HALF_RECENCY_DAYS = 180;
+/** Some feeds post each indicator as an item, titled with the value. It is a sighting, and nothing to read. */
+const BARE_VALUE = /^(?:[^\s.]+\.\S+|[0-9a-f]{32,})$/i;
+const BARE_VALUE_SHARE = 0.4;
 export const MAX_COUNTED_OUTSIDE = 100;
 
 /** Reports are scored a block at a time, so that the tallies stay in the processor's cache. */
@@ -131,12 +134,14 @@ class Ranker {
     const tightness = Math.min(1, this.query.length / (shelf.titleLengths[position] || 1));
     const recency = position < shelf.datedCount ? this.recency(day) : 0;
     const raw = relevant * (SHARE.base + SHARE.tightTitle * tightness + SHARE.recency * recency);
-    // A report of that very title ranks above every other, however old it is.
-    const exact = sameTitle ? 1 - SHARE.sameTitle + SHARE.sameTitle * raw : raw;
-    if (exact < this.scoreToBeat) return;
+    if (!sameTitle && raw < this.scoreToBeat) return;
     const report = shelf.reports[position] as Report;
-
-    const hit = { report, score: toScore(exact), met: clausesMet, sameTitle };
+    // A report of that very title ranks above every other, however old it is.
+    const score = sameTitle
+      ? 1 - SHARE.sameTitle + SHARE.sameTitle * raw
+      : raw * (BARE_VALUE.test(report.title) ? BARE_VALUE_SHARE : 1);
+    if (score < this.scoreToBeat) return;
+    const hit = { report, score: toScore(score), met: clausesMet, sameTitle };
     let place = hits.length;
     while (place > 0 && ranksAbove(hit, hits[place - 1] as Hit)) place--;
     hits.splice(place, 0, hit);

@@ -28,7 +28,12 @@ export function readName(passage: Passage, phrase: Phrase<KnownName>): Reading |
   if (known.ordinary && !known.established && !casual && !CAPITAL.test(text.charAt(start))) return undefined;
   const written = text.slice(start, end);
   const [strongest] = known.holdings;
-  if (/\d$/.test(written) && /^\.\d{3}/.test(text.slice(end, end + 4))) return undefined;
+  // T1059.099 and T1059/1 are not T1059.
+  if (
+    /\d$/.test(written) &&
+    (strongest?.kind === 'external_id' ? /^[./]\d/ : /^\.\d{3}/).test(text.slice(end, end + 4))
+  )
+    return undefined;
   if (strongest?.kind === 'external_id') return readsAsId(written, strongest, casual) ? 'plain' : undefined;
   const parts = passage.words.slice(phrase.first, phrase.last + 1);
   const capitalised = parts.every(

@@ -12,6 +12,9 @@ export interface DraftEntity extends Entity {
   readonly incoming: Edge[];
 }
 
+/** ATT&CK renamed these and kept no alias, though analysts still use the old name. */
+const FORMER_NAMES = new Map([['tactic--ta0005', 'Defense Evasion']]);
+
 /** Turns clusters of entries into entities, and indexes their names. */
 export class EntityBuilder {
   readonly byId = new Map<string, DraftEntity>();
@@ -80,6 +83,8 @@ export class EntityBuilder {
     const names =
       entity.type === 'country' ? countryNames(entity.id) : entity.type === 'sector' ? sectorNames(entity.id) : [];
     for (const name of names) this.hold({ entity, name, kind: 'alias', strength: Strength.otherAlias });
+    const formerName = FORMER_NAMES.get(entity.id);
+    if (formerName) this.hold({ entity, name: formerName, kind: 'alias', strength: Strength.attackName });
   }
 
   private hold(holding: Holding & { entity: DraftEntity }): void {

@@ -14,14 +14,12 @@ const LISTING_OBSTACLES = [
 ] as const;
 type ListingObstacle = (typeof LISTING_OBSTACLES)[number];
 
-export const FEED_EXCLUSIONS = [
-  ...LISTING_OBSTACLES,
-  'allowlisted',
-  'known_benign',
-  'shared_infrastructure',
-  'unconfirmed_at_popular_site',
-] as const;
+export const FEED_EXCLUSIONS = [...LISTING_OBSTACLES, 'allowlisted', 'known_benign', 'shared_infrastructure'] as const;
 export type FeedExclusion = (typeof FEED_EXCLUSIONS)[number];
+
+/** A first label that names what a site runs for all its users: mail, DNS, an API, or a public blockchain's node. */
+const SERVICE_ROLE =
+  /^(?:https?:\/\/)?(?:smtp|imap|pop|mail|mx|dns|ns|api|app|cdn|support|rpc|bsc|ethereum|polygon)\d*(?:-(?:rpc|mainnet|dataseed)\d*)?\./;
 
 export type FeedEligibility =
   | { readonly eligible: false; readonly reason: FeedExclusion }
@@ -65,8 +63,9 @@ export function feedEligibility(
   if (reputation.local || reputation.benign) return { eligible: false, reason: 'known_benign' };
   if (isSharedByMany(reputation)) return { eligible: false, reason: 'shared_infrastructure' };
   // Posts name the mail servers and APIs that malware used along with its own hosts.
-  if (isHostOfPopularSite(reputation) && !strengthOf(listings.filter((listing) => !obstacleOf(listing, evaluation))))
-    return { eligible: false, reason: 'unconfirmed_at_popular_site' };
+  const isServiceHost = isHostOfPopularSite(reputation) && SERVICE_ROLE.test(freshest.indicator.name);
+  if (isServiceHost && !strengthOf(listings.filter((listing) => !obstacleOf(listing, evaluation))))
+    return { eligible: false, reason: 'shared_infrastructure' };
 
   const freshnessAt = freshest.freshAt;
   const freshnessBasis = lastSeen === freshnessAt ? 'last_seen' : 'last_feed_occurrence';

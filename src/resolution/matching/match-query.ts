@@ -2,6 +2,7 @@ import {
   type EntityType,
   type Identity,
   isOrdinaryWord,
+  isStopWord,
   nameKey,
   readCountry,
   readCve,
@@ -47,7 +48,8 @@ export function matchQuery(written: string, knowledge: Knowledge, { types, stric
   const named = matchName(query, key, knowledge, types);
   if (named) return named;
 
-  const term = [readCountry(query), readSector(query)].find(expected);
+  // `no` and `and` are words before they are Norway and Andorra.
+  const term = !types && isStopWord(query) ? undefined : [readCountry(query), readSector(query)].find(expected);
   if (term) return resolvedAs(graph.entity(term.id) ?? term, 'normalized', VOCABULARY_SCORE);
 
   if (strict) return NOT_FOUND;
@@ -95,10 +97,16 @@ function matchName(
   types: MatchOptions['types'],
 ): Outcome | undefined {
   const { names } = knowledge.view(GRAPH);
+  const spellings = knowledge.view(SPELLINGS);
   const holdings = names.holdings(key, types);
-  const shortened = knowledge.view(SPELLINGS).shortened.holdings(key, types);
+  const shortened = spellings.shortened.holdings(key, types);
   const [strongest] = holdings;
   const [strongestShortened] = shortened;
+  const variants = spellings.platformVariants.holdings(key, types);
+  // Another source's word on the bare name doesn't say which of ATT&CK's variants is meant.
+  if (variants.length > 1 && (strongest?.strength ?? Infinity) >= Strength.otherName) {
+    return ambiguousAmong([...variants, ...holdings, ...shortened].map((holding) => matchOf(holding, 'shortened')));
+  }
   if (strongest) {
     const readingOf = ({ name }: Holding): Reading => (sameSpelling(name, query) ? 'written' : 'respelt');
     const outcome = outcomeOf(holdings, readingOf);
@@ -132,10 +140,9 @@ function matchName(
   if (!generic || types?.has(generic.type) === false) return undefined;
   const ofType = new Set([generic.type]);
   const stemKey = nameKey(generic.stem);
-  const stemHoldings = [
-    names.holdings(stemKey, ofType),
-    knowledge.view(SPELLINGS).shortened.holdings(stemKey, ofType),
-  ].find((found) => found.length > 0);
+  const stemHoldings = [names.holdings(stemKey, ofType), spellings.shortened.holdings(stemKey, ofType)].find(
+    (found) => found.length > 0,
+  );
   return stemHoldings && outcomeOf(stemHoldings, () => 'shortened');
 }
 

@@ -14,8 +14,8 @@ const malware = (category: string): ClusterKind => ({ type: 'malware', category 
 /** The galaxy clusters that describe entities of ours, by their `type`. */
 export const CLUSTERS: ReadonlyMap<string, ClusterKind> = new Map<string, ClusterKind>([
   ['threat-actor', { type: 'actor', standing: 'leading' }],
-  ['microsoft-activity-group', { type: 'actor' }],
-  // Its names are serial numbers for groups that are better known as something else.
+  // These two list one vendor's names for groups that are mostly better known as something else.
+  ['microsoft-activity-group', { type: 'actor', standing: 'minor' }],
   ['360net-threat-actor', { type: 'actor', standing: 'minor' }],
   ['malpedia', { type: 'malware', standing: 'leading', licence: 'CC-BY-NC-SA-3.0, © Fraunhofer FKIE (Malpedia)' }],
   ['android', malware('android')],
