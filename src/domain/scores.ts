@@ -10,5 +10,5 @@ export function saturate(count: number, halfAt: number): number {
 
 /** 1 at age zero, halving every `halfLifeDays`. */
 export function decay(ageDays: number, halfLifeDays: number): number {
-  return 0.5 ** (Math.max(0, ageDays) / halfLifeDays);
+  return Math.exp((-Math.LN2 * Math.max(0, ageDays)) / halfLifeDays);
 }

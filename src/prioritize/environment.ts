@@ -1,5 +1,5 @@
 import { abridge, kindredSectors, readGeography, readSectors } from '../domain/index.js';
-import { Platforms } from '../knowledge/index.js';
+import { Platforms, type TechniquePlace } from '../knowledge/index.js';
 import type { Listed } from './inventory.js';
 import type { DescribedEnvironment } from './prioritize.dto.js';
 import { type Surface, SURFACES } from './surfaces.js';
@@ -40,7 +40,7 @@ export class Environment {
   readonly listed: Listed;
   readonly unrecognised: string[] = [];
   private readonly exposures: readonly { readonly written: string; readonly words: readonly string[] }[];
-  private readonly exposed = new Map<string, string | undefined>();
+  private readonly exposed = new Map<string, Map<string, string | undefined>>();
   private readonly surfaceByTechnique = new Map<string, OwnSurface>();
 
   constructor(described: DescribedEnvironment) {
@@ -70,18 +70,21 @@ export class Environment {
   }
 
   /** What it operates that a technique attacks, exposed things first. */
-  surfaceFor(number: string): OwnSurface | undefined {
-    return this.surfaceByTechnique.get(number) ?? this.surfaceByTechnique.get(number.slice(0, 'T0000'.length));
+  surfaceFor({ number, family }: TechniquePlace): OwnSurface | undefined {
+    return this.surfaceByTechnique.get(number) ?? this.surfaceByTechnique.get(family);
   }
 
-  /** The caller's words for the exposure that a product is, by its name or by its kind. */
-  exposureOf(product: string): string | undefined {
-    if (!this.exposed.has(product)) {
+  /** The caller's words for the exposure that a product is, by the caller's or a source's name for it, or by its kind. */
+  exposureOf(written: string, listed: string): string | undefined {
+    let known = this.exposed.get(written);
+    if (!known) this.exposed.set(written, (known = new Map()));
+    if (!known.has(listed)) {
+      const product = `${written} ${listed}`;
       const named = this.exposures.find(({ words }) => isNamedBy(words, product));
       const ofKind = named ?? this.surfaces.find(({ isExposed, products }) => isExposed && products?.test(product));
-      this.exposed.set(product, ofKind?.written);
+      known.set(listed, ofKind?.written);
     }
-    return this.exposed.get(product);
+    return known.get(listed);
   }
 
   private missed(field: string, text: string): void {

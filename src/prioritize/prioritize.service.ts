@@ -5,6 +5,7 @@ import { Clock, invalidField, withinBudget } from '../platform/index.js';
 import { Environment } from './environment.js';
 import { readInventory } from './inventory.js';
 import { landscapeOf } from './landscape.js';
+import { EVIDENCE_PER_ITEM, toItem } from './present-signal.js';
 import {
   CATEGORIES,
   type Category,
@@ -12,7 +13,7 @@ import {
   type PrioritizeReply,
   type PrioritizeRequest,
 } from './prioritize.dto.js';
-import { CANDIDATES_PER_CATEGORY, EVIDENCE_PER_ITEM, rankSignals, type Seen, toItem } from './rank.js';
+import { CANDIDATES_PER_CATEGORY, rankSignals, type Seen } from './rank.js';
 import { relevanceOf } from './relevance.js';
 import { REPORTS_PER_CANDIDATE } from './sightings.js';
 import { type Signal, startOf } from './signal.js';

@@ -80,6 +80,7 @@ function targetMatch({ targets }: Reach, weigh: (target: Target) => number, fiel
 }
 
 function exploitMatch({ exploits }: Reach, { findings }: Inventory): Match | undefined {
+  if (exploits.length === 0) return undefined;
   const having = (status: string): Reach['exploits'][number] | undefined =>
     exploits.find(({ to }) => findings.get(to.id)?.status === status);
   const edge = having('affected') ?? having('unknown');
@@ -97,11 +98,11 @@ function exploitMatch({ exploits }: Reach, { findings }: Inventory): Match | und
 
 function entryMatch({ entries }: Reach, environment: Environment): Match | undefined {
   for (const edge of entries) {
-    const { number, label } = placeOf(edge.to);
-    const surface = environment.surfaceFor(number);
+    const place = placeOf(edge.to);
+    const surface = environment.surfaceFor(place);
     if (!surface?.isExposed) continue;
     const explain: Match['explain'] = () => ({
-      reason: `external_exposure: ${edge.from.name} gets in by ${label}, and you expose ${echo(surface.written)}`,
+      reason: `external_exposure: ${edge.from.name} gets in by ${place.label}, and you expose ${echo(surface.written)}`,
       evidence: edgeEvidence(edge),
     });
     return { weight: RELEVANCE.entryPoint, explain };

@@ -1,6 +1,7 @@
+import { hash } from 'node:crypto';
 import { type Day, dateOf, decay, type Identity, saturate } from '../domain/index.js';
 import { LINK_EVIDENCE_TYPE } from '../evidence/index.js';
-import type { Edge } from '../knowledge/index.js';
+import type { CveFacts, Edge } from '../knowledge/index.js';
 import type { Action, ActivityLevel, Category, SignalItem, SupportingEvidence } from './prioritize.dto.js';
 import { ACTIVITY, CEILINGS, FRESHNESS_HALF_LIFE_DAYS, SIGNAL } from './weights.js';
 
@@ -13,11 +14,11 @@ export interface Signal {
   /** Before it is weighed against the others and against what the caller has seen. */
   readonly score: number;
   /** It keeps its place in the list, however many are like it. */
-  readonly pinned?: boolean;
+  readonly pinned: boolean;
   /** It says that a listed product is safe. That ranks low, but is not buried under what the caller never listed. */
-  readonly cleared?: boolean;
+  readonly cleared: boolean;
   /** It is too weak to be given the place kept for its category. */
-  readonly unreserved?: boolean;
+  readonly unreserved: boolean;
   /** What the sources date after a day. */
   changesAfter(day: Day): readonly Change[];
   describe(): SignalDetails;
@@ -47,11 +48,14 @@ export interface SignalDetails {
   readonly cve?: Pick<SignalItem, 'cve' | 'product_match' | 'applicability'>;
 }
 
-export interface Factors {
-  readonly relevance: number;
-  readonly activity: number;
-  readonly freshness: number;
+const LONGEST_KEY = 100;
+
+/** A caller sends ids back, and may send 128 characters for each. */
+export function signalId(category: Category, key: string): string {
+  return `${category}:${key.length <= LONGEST_KEY ? key : hash('sha256', key).slice(0, 32)}`;
 }
+
+export type Factors = Readonly<Record<keyof typeof SIGNAL, number>>;
 
 export function scoreOf(category: keyof typeof CEILINGS, { relevance, activity, freshness }: Factors): number {
   return (
@@ -73,8 +77,6 @@ export function freshnessOf(lastDay: Day | undefined, today: Day, kind: 'activit
   return lastDay === undefined ? 0 : decay(today - lastDay, FRESHNESS_HALF_LIFE_DAYS[kind]);
 }
 
-/** Formatting a date is slow, and a reply repeats the same few. The days come from sources, so they are bounded. */
-
 export function startOf(day: Day): string {
   return `${dateOf(day)}T00:00:00.000Z`;
 }
@@ -86,4 +88,13 @@ export function edgeEvidence({ links: [link], from }: Edge): SupportingEvidence[
   return [
     { evidence_id: evidenceId, evidence_type: LINK_EVIDENCE_TYPE, published_at: published, source: part.source.name },
   ];
+}
+
+export function cveEvidence({ evidence }: CveFacts): SupportingEvidence[] {
+  return evidence.map(({ id, type, source, publishedAt }) => ({
+    evidence_id: id,
+    evidence_type: type,
+    published_at: publishedAt ?? '',
+    source,
+  }));
 }

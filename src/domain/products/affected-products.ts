@@ -1,7 +1,7 @@
 import { ListedProduct } from './listed-product.js';
 import type { InstalledName } from './names/installed-name.js';
 import { Likeness, NameComparison } from './names/likeness.js';
-import { distinctiveWords, isAmongVendors, isGeneric, plainWords, type Reading } from './names/product-name.js';
+import { distinctiveWords, isAmongVendors, plainWords, type Reading } from './names/product-name.js';
 import { LANGUAGES } from './names/vocabulary.js';
 import type { Lister, Listing } from './ranges/listing.js';
 import type { Reason } from './reasons.js';
@@ -73,7 +73,7 @@ export class AffectedProducts {
       .flat()
       .some(({ product }) => product.listing.kind !== 'build' || installed.written.isDistributed);
     if (isListed && !bySource.flat().some(isRanged)) return { match: 'product', bySource, reason: 'no_range' };
-    const isDescribed = best === Likeness.narrower && this.describes(installed);
+    const isDescribed = best === Likeness.narrower && this.describes(comparison);
     // Endpoint Manager Mobile is a product of its own, and no kind of Endpoint Manager.
     const isOwnProduct =
       best === Likeness.narrower && installed.isInDictionary && !isDescribed && installed.project.length === 0;
@@ -82,7 +82,7 @@ export class AffectedProducts {
     const isSameVendor = installed.vendors.some((vendor) => isAmongVendors(vendor, this.vendors));
     const match = isSameVendor ? 'vendor' : 'none';
     const hasRanges = this.products.some((product) => isRanged({ product }));
-    if ((installed.isRecognised || isSameVendor) && !installed.isVendorOnly && this.describes(installed))
+    if ((installed.isRecognised || isSameVendor) && !installed.isVendorOnly && this.describes(comparison))
       return hasRanges
         ? { match, bySource, reason: 'related_product' }
         : { match: isSameVendor || this.products.length === 0 ? 'product' : 'none', bySource, reason: 'no_range' };
@@ -123,21 +123,14 @@ export class AffectedProducts {
     return listed.map((product) => ({ product, likeness: Likeness.broader }));
   }
 
-  private describes({ readings }: InstalledName): boolean {
+  private describes({ phrases }: NameComparison): boolean {
     const prose = (this.prose ??= ` ${plainWords(this.description).join(' ')} `);
     // Where Cisco's IOS is listed, "IOS" in the description isn't Apple's.
     const isTaken = (reading: Reading): boolean =>
       this.products.some(({ name }) =>
         name.readings.some(({ words }) => reading.words.every((word) => words.includes(word))),
       );
-    return readings.some(
-      (reading) =>
-        !isGeneric(reading) &&
-        [reading.words.join(' '), reading.key.replace(/^lib(?=.{3})/, ''), `lib${reading.key}`].some((name) =>
-          prose.includes(` ${name} `),
-        ) &&
-        !isTaken(reading),
-    );
+    return phrases.some(({ text, reading }) => prose.includes(text) && !isTaken(reading));
   }
 }
 

@@ -1,7 +1,8 @@
 import type { NameMatch, ProductMatch } from './affected-products.js';
+import type { Installation } from './installation.js';
 import type { Applicability, Lister } from './ranges/listing.js';
 import { mostTelling, type Opinion, type Reason, statusOf } from './reasons.js';
-import { type Installation, opinionOf } from './source-opinion.js';
+import { opinionOf } from './source-opinion.js';
 
 /** Whether one CVE affects one installed product, and why. */
 export interface Decision {
@@ -46,6 +47,7 @@ export function decisionFor(reason: Reason, match: ProductMatch): Decision {
 
 /** The CNA's statement comes first, then NVD's. */
 function reconcile(all: readonly Statement[]): Statement {
+  if (all.length === 1) return all[0] as Statement;
   const namedFix = all.find(({ by, reason }) => by === 'cna' && reason === 'fixed_version');
   if (namedFix) return namedFix;
   const needy = all.find(({ by, reason }) => by !== 'adp' && NEEDS_VERSION.includes(reason));

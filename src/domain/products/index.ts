@@ -15,7 +15,7 @@ export {
   type Reason as ApplicabilityReason,
   REASONS as APPLICABILITY_REASONS,
 } from './reasons.js';
-export { Installation } from './source-opinion.js';
+export { Installation } from './installation.js';
 export * from './ssvc.js';
 export { compareVersions } from './versions/order.js';
 export { comparePackageBuilds } from './versions/package-builds.js';

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { termsOf } from './names/installed-name.js';
 import { type ListedName, readListedName } from './names/listed-name.js';
-import { respellVersion } from './names/vocabulary.js';
+import { type Respelling, respellingOf } from './names/vocabulary.js';
 import type { Listing } from './ranges/listing.js';
 import { VersionRanges } from './ranges/version-ranges.js';
 
@@ -17,13 +17,14 @@ export class ListedProduct {
 
   readonly serial = ListedProduct.count++;
   readonly name: ListedName;
-  /** What its versions are respelt by. */
   readonly key: string;
+  readonly respell: Respelling;
   private compiled?: VersionRanges;
 
   private constructor(readonly listing: Listing) {
     this.name = readListedName(listing);
     this.key = this.name.readings[0]?.key ?? '';
+    this.respell = respellingOf(this.key);
   }
 
   static of(listing: Listing): ListedProduct {
@@ -34,7 +35,7 @@ export class ListedProduct {
   }
 
   get ranges(): VersionRanges {
-    return (this.compiled ??= new VersionRanges(this.listing, (version) => respellVersion(this.key, version)));
+    return (this.compiled ??= VersionRanges.of(this.listing, this.respell));
   }
 }
 

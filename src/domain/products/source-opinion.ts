@@ -1,57 +1,25 @@
 import type { Candidate, NameMatch } from './affected-products.js';
-import type { InstalledProduct } from './installed-product.js';
-import type { ListedProduct } from './listed-product.js';
-import type { InstalledName } from './names/installed-name.js';
+import type { Installation } from './installation.js';
 import { Likeness } from './names/likeness.js';
-import { splitName } from './names/product-name.js';
-import { RELEASE_LINES, respellVersion } from './names/vocabulary.js';
+import { RELEASE_LINES } from './names/vocabulary.js';
 import { mostTelling, type Opinion, statusOf } from './reasons.js';
 import { comparePackageBuilds } from './versions/package-builds.js';
-import { readVersion, type Version } from './versions/version.js';
 
 const DATED_RELEASE = /^(?:(?:19|20)\d\d|1[5-9]\d\d|\d\dh[12]|1[01]|[78]|r2|(?:cu|sp)\d+)$/;
 /** Their releases keep their number when they are patched. */
 const DISTRIBUTIONS = /^(?:\w+_linux|(?:enterprise_linux|linux_enterprise)\w*|fedora|leap|opensuse|android|solaris)$/i;
 const RELEASE_CONDITION = 'the security update for this release is not installed';
 
-/** An inventory's entry, read once for all the CVEs that it is judged against. */
-export class Installation {
-  /** The releases named in its name and, where it has no build, in its version. */
-  readonly release: readonly string[];
-  readonly opinions = new Map<ListedProduct, Opinion>();
-  private readonly versions = new Map<string, Version | undefined>();
-
-  constructor(
-    readonly product: InstalledProduct,
-    readonly name: InstalledName,
-  ) {
-    const inVersion = product.mayBeRelease ? splitName(`product ${product.version}`).release : [];
-    this.release = [...name.release, ...inVersion];
-  }
-
-  versionFor({ product: { key, name } }: Candidate): Version | undefined {
-    const { version, mayBeRelease } = this.product;
-    if (!version) return undefined;
-    // Against a listing of releases, "10 22H2 19045" is a release and a build.
-    const text = mayBeRelease && name.release.length > 0 ? /(?:^|\s)(\d{5})$/.exec(version)?.[1] : version;
-    if (text === undefined) return undefined;
-    const memo = text === version ? key : `${key} build`;
-    if (!this.versions.has(memo)) {
-      const spelt = respellVersion(key, text);
-      this.versions.set(memo, [...this.versions.values()].find((read) => read?.text === spelt) ?? readVersion(spelt));
-    }
-    return this.versions.get(memo);
-  }
-}
-
 /** What one source's matching listings say of an installation. */
 export function opinionOf(candidates: readonly Candidate[], installation: Installation, match: NameMatch): Opinion {
-  const builds = candidates.filter(({ product }) => product.listing.kind === 'build');
-  const listed = builds.length > 0 ? candidates.filter((candidate) => !builds.includes(candidate)) : candidates;
-  if (installation.product.isDistributionBuild) return opinionOfBuild(builds, installation.product.version);
+  if (installation.product.isDistributionBuild)
+    return opinionOfBuild(candidates.filter(isBuild), installation.product.version);
+  const listed = candidates.some(isBuild) ? candidates.filter((candidate) => !isBuild(candidate)) : candidates;
   if (listed.length === 0) return { reason: 'no_range' };
 
-  const ofRelease = listed.filter(({ product }) => isSameRelease(installation.release, product.name.release));
+  const { release } = installation;
+  const ofRelease =
+    release.length === 0 ? listed : listed.filter(({ product }) => isSameRelease(release, product.name.release));
   if (ofRelease.length === 0) return opinionOfOtherRelease(listed, installation);
   const opinion = opinionOfEditions(mostAlike(ofRelease, installation), installation);
 
@@ -66,6 +34,10 @@ export function opinionOf(candidates: readonly Candidate[], installation: Instal
       : match.isDescribed || isPart;
   if (!isPlausible || !isMeant) return { reason: 'related_product', range: opinion.range };
   return { ...opinion, condition: opinion.condition ?? `it is the product listed as "${product.listing.product}"` };
+}
+
+function isBuild({ product }: Candidate): boolean {
+  return product.listing.kind === 'build';
 }
 
 function hasOwnName({ bySource }: NameMatch): boolean {
@@ -84,8 +56,7 @@ function opinionOfBuild(builds: readonly Candidate[], version: string | undefine
 }
 
 function isSameRelease(ours: readonly string[], theirs: readonly string[]): boolean {
-  if (ours.length === 0 || theirs.length === 0) return true;
-
+  if (theirs.length === 0) return true;
   return ours.includes('r2') === theirs.includes('r2') && (isWithin(ours, theirs) || isWithin(theirs, ours));
 }
 
@@ -173,7 +144,7 @@ function jointOpinion(candidates: readonly Candidate[], installation: Installati
     return statusOf(dissent) === 'unknown'
       ? dissent
       : { reason: 'other_edition', range: first.range, fixedIn: first.fixedIn };
-  if (statusOf(first) !== 'unaffected') return first;
+  if (status !== 'unaffected' || opinions.length === candidates.length) return first;
   const farther = candidates.filter(
     ({ product }, at) =>
       closeness[at] !== nearest &&
@@ -187,12 +158,6 @@ function jointOpinion(candidates: readonly Candidate[], installation: Installati
 }
 
 function opinionOfListing(candidate: Candidate, installation: Installation): Opinion {
-  let opinion = installation.opinions.get(candidate.product);
-  if (!opinion) installation.opinions.set(candidate.product, (opinion = judgeListing(candidate, installation)));
-  return opinion;
-}
-
-function judgeListing(candidate: Candidate, installation: Installation): Opinion {
   const { listing, name, key, ranges } = candidate.product;
   const { version: written, mayBeRelease, isExact = false, scheme } = installation.product;
   // Windows is patched every month under the same name, so only a build tells.
@@ -208,7 +173,7 @@ function judgeListing(candidate: Candidate, installation: Installation): Opinion
   // ".NET Framework 4.8" names the listed release again, and no build of it.
   if (written && listing.product.includes(written) && listing.product.split(/[ /]/).includes(written))
     return { reason: 'no_version' };
-  const version = installation.versionFor(candidate);
+  const version = installation.versionFor(candidate.product);
   if (version) {
     const opinion = ranges.judge(version, isExact, scheme);
     const isWholeRelease = opinion.reason === 'in_affected_range' && DISTRIBUTIONS.test(listing.product);
@@ -218,6 +183,6 @@ function judgeListing(candidate: Candidate, installation: Installation): Opinion
 }
 
 function closenessOf(candidate: Candidate, installation: Installation): number {
-  const version = installation.versionFor(candidate);
+  const version = installation.versionFor(candidate.product);
   return version ? candidate.product.ranges.closeness(version) : 0;
 }

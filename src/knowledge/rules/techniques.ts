@@ -12,6 +12,8 @@ export interface Tactic {
 export interface TechniquePlace {
   /** `T1059.001` */
   readonly number: string;
+  /** `T1059`: its own number, or its parent's. */
+  readonly family: string;
   /** `PowerShell (T1059.001)` */
   readonly label: string;
   /** `enterprise-attack`, `mobile-attack` or `ics-attack`. */
@@ -43,6 +45,7 @@ export function placeOf(technique: Entity): TechniquePlace {
 
 function locate(technique: Entity): TechniquePlace {
   const number = technique.externalIds[0] ?? '';
+  const [family = ''] = number.split('.');
   const { domains, tactics: phases } = technique.entries[0]?.body.attributes ?? {};
   const linked = edgesFrom(technique, 'in_tactic').map(({ to }) => tacticOf(to));
   const stated = (Array.isArray(phases) ? (phases as string[]) : []).map((shortname) => ({
@@ -52,12 +55,13 @@ function locate(technique: Entity): TechniquePlace {
   }));
   return {
     number,
+    family,
     label: number ? `${technique.name} (${number})` : technique.name,
     matrix: Array.isArray(domains) && typeof domains[0] === 'string' ? domains[0] : 'enterprise-attack',
     tactics: (linked.length > 0 ? linked : stated).sort(
       (a, b) => a.position - b.position || compareText(a.name, b.name),
     ),
-    abusesIdentity: IDENTITY_TECHNIQUES.has(number) || IDENTITY_TECHNIQUES.has(number.split('.')[0] ?? ''),
+    abusesIdentity: IDENTITY_TECHNIQUES.has(number) || IDENTITY_TECHNIQUES.has(family),
   };
 }
 

@@ -1,177 +1,160 @@
 import { compareText, saturate } from '../../domain/index.js';
-import { type Edge, edgesTo, type Entity, placeOf, ruleBookOf } from '../../knowledge/index.js';
+import { type Edge, edgesTo, type Entity, ruleBookOf } from '../../knowledge/index.js';
 import { echo, type Environment } from '../environment.js';
-import type { Landscape } from '../landscape.js';
 import { counted, namesOf } from '../phrases.js';
-import { edgeEvidence, type Factors, freshnessOf, levelOf, scoreOf, type Signal } from '../signal.js';
+import { edgeEvidence, type Factors, levelOf, scoreOf, type Signal, type SignalDetails, signalId } from '../signal.js';
 import { RELEVANCE, SUPPRESSION, TECHNIQUES } from '../weights.js';
 import { NO_MATCH, type Situation, type WeighedThreat } from './situation.js';
-import { signalId } from './threat-signals.js';
+import { type Usage, usagesIn } from './technique-usage.js';
 
-/** A technique, and the active threats that use it. */
-interface Usage {
-  readonly technique: Entity;
-  /** Each with its threat's position in the landscape. */
-  readonly uses: readonly { readonly position: number; readonly edge: Edge }[];
-  readonly lastDay: number;
-  /** 0..1: how few of all known actors use it. What everyone does tells a defender little. */
-  readonly rarity: number;
-}
+type TechniqueCategory = keyof typeof TECHNIQUES.fitShare;
 
 interface Fit {
   readonly weight: number;
-  readonly reason: string;
+  reason(): string;
 }
 
-/** A defender can do little about these stages. */
-const UNACTIONABLE_STAGES = ['reconnaissance', 'resource-development', 'discovery'];
-const CLOUD_PLATFORMS = ['IaaS', 'SaaS', 'Identity Provider', 'Office Suite', 'Containers'];
+interface Weighed {
+  readonly category: TechniqueCategory;
+  readonly usage: Usage;
+  readonly fit: Fit | undefined;
+  readonly factors: Factors;
+  readonly isElsewhere: boolean;
+}
+
+interface User extends WeighedThreat {
+  readonly edge: Edge;
+}
+
 const THREATS_CITED = 2;
-const usages = new WeakMap<Landscape, readonly Usage[]>();
 
 export function techniqueSignals(situation: Situation): Signal[] {
-  const isMatched = ({ relevance }: WeighedThreat): boolean => relevance.value > RELEVANCE.platform;
-  const anyMatches = situation.threats.some(isMatched);
-  return usagesIn(situation.landscape).flatMap((usage) => {
-    if (usage.uses.length < 2) return [];
-    const isRelevant =
-      !anyMatches || usage.uses.some(({ position }) => isMatched(situation.threats[position] as WeighedThreat));
-    return isRelevant ? [signalOf('technique_cluster', usage, situation)] : [];
-  });
+  const isMatched = situation.threats.map(({ relevance }) => relevance.value > RELEVANCE.platform);
+  const anyMatches = isMatched.includes(true);
+  return usagesIn(situation.landscape)
+    .filter(({ uses }) => uses.length >= 2 && (!anyMatches || uses.some(({ position }) => isMatched[position])))
+    .map((usage) => signalOf(weigh('technique_cluster', usage, situation), situation));
 }
 
 export function identitySignals(situation: Situation): Signal[] {
   return usagesIn(situation.landscape)
-    .filter(({ technique }) => placeOf(technique).abusesIdentity)
-    .map((usage) => signalOf('identity_abuse', usage, situation));
+    .filter(({ place }) => place.abusesIdentity)
+    .map((usage) => signalOf(weigh('identity_abuse', usage, situation), situation));
 }
 
-function usagesIn(landscape: Landscape): readonly Usage[] {
-  let found = usages.get(landscape);
-  if (!found) usages.set(landscape, (found = gather(landscape)));
-  return found;
-}
-
-function gather({ threats }: Landscape): Usage[] {
-  const uses = new Map<Entity, { position: number; edge: Edge }[]>();
-  threats.forEach(({ reach, through }, position) => {
-    for (const edge of through ? [] : reach.techniques) {
-      if (!uses.get(edge.to)?.push({ position, edge })) uses.set(edge.to, [{ position, edge }]);
-    }
-  });
-  return [...uses]
-    .filter(([technique]) => {
-      const { tactics } = placeOf(technique);
-      return tactics.length === 0 || tactics.some(({ shortname }) => !UNACTIONABLE_STAGES.includes(shortname));
-    })
-    .map(([technique, used]) => ({
-      technique,
-      uses: used,
-      lastDay: Math.max(...used.map(({ position }) => threats[position]?.sightings.lastDay ?? 0)),
-      rarity: 1 - saturate(edgesTo(technique, 'uses').length, TECHNIQUES.commonAt),
-    }));
-}
-
-function signalOf(category: 'technique_cluster' | 'identity_abuse', usage: Usage, situation: Situation): Signal {
-  const { technique, uses, lastDay, rarity } = usage;
-  const { environment, inquiry, threats } = situation;
-  const fit = fitOf(technique, environment);
+function weigh(category: TechniqueCategory, usage: Usage, { environment, threats }: Situation): Weighed {
+  const { uses, freshness, rarity } = usage;
+  const fit = fitOf(usage, environment);
   let shared = 0;
   for (const { position } of uses) shared += threats[position]?.relevance.value ?? 0;
   const ownShare = TECHNIQUES.fitShare[category];
   const factors: Factors = {
     relevance: ownShare * (fit?.weight ?? 0) + (1 - ownShare) * rarity * saturate(shared, TECHNIQUES.relevanceHalfAt),
     activity: saturate(uses.length, TECHNIQUES.threatsHalfAt) * rarity,
-    freshness: freshnessOf(lastDay, inquiry.day),
+    freshness,
   };
-  const isElsewhere = !fit && isOutOfReach(technique, environment);
-  const users = (): (WeighedThreat & { edge: Edge })[] =>
-    uses
-      .map(({ position, edge }) => {
-        const { threat, relevance } = threats[position] as WeighedThreat;
-        return { threat, relevance, edge };
-      })
-      .sort(
-        (a, b) =>
-          b.relevance.value - a.relevance.value ||
-          b.threat.sightings.volume - a.threat.sightings.volume ||
-          compareText(a.threat.entity.id, b.threat.entity.id),
-      );
-  const { label, number, abusesIdentity } = placeOf(technique);
+  return { category, usage, fit, factors, isElsewhere: !fit && isOutOfReach(usage, environment) };
+}
+
+function signalOf(weighed: Weighed, situation: Situation): Signal {
+  const { category, usage, factors, isElsewhere } = weighed;
+  const { technique, place } = usage;
+  let users: readonly User[] | undefined;
   return {
     id: signalId(category, technique.id),
     category,
-    topic: number.slice(0, 'T0000'.length) || technique.id,
+    topic: place.family || technique.id,
     score:
       scoreOf(category, factors) *
       (isElsewhere ? SUPPRESSION.otherPlatform : 1) *
-      (abusesIdentity && category === 'technique_cluster' ? SUPPRESSION.listedTwice : 1),
+      (place.abusesIdentity && category === 'technique_cluster' ? SUPPRESSION.listedTwice : 1),
+    pinned: false,
+    cleared: false,
+    unreserved: false,
     changesAfter(day) {
-      const renewed = users().filter(({ threat }) => (threat.sightings.lastDay ?? 0) > day);
-      const names = namesOf(renewed.map(({ threat }) => threat.entity));
-      return renewed.length > 0 ? [{ text: `new_activity: by ${names}` }] : [];
+      const renewed = (users ??= usersOf(usage, situation)).filter(
+        ({ threat }) => (threat.sightings.lastDay ?? 0) > day,
+      );
+      return renewed.length > 0 ? [{ text: `new_activity: by ${namesOfUsers(renewed)}` }] : [];
     },
-    describe() {
-      const ranked = users();
-      const cited = ranked.slice(0, THREATS_CITED);
-      const reasons = [
-        ...(fit ? [fit.reason] : []),
-        ...cited.flatMap(({ relevance }) => relevance.matches[0]?.explain().reason ?? []),
-      ];
-      return {
-        title: `${label}, used by ${namesOf(ranked.map(({ threat }) => threat.entity))}`,
-        subject: technique,
-        action: isElsewhere ? 'ignore' : category === 'identity_abuse' ? 'review_controls' : 'hunt',
-        advice: adviceOn(technique, category, situation),
-        confidence: TECHNIQUES.confidenceShare * Math.max(...cited.map(({ edge }) => edge.support)),
-        freshness: factors.freshness,
-        level: levelOf(TECHNIQUES.volumePerThreat * uses.length),
-        reasons: [...new Set(reasons)],
-        suppressions: [
-          ...(reasons.length === 0 ? [NO_MATCH] : []),
-          ...(isElsewhere ? ['other_platform: it applies only to platforms that you did not list'] : []),
-        ],
-        evidence: cited.flatMap(({ edge, threat }) => [
-          ...edgeEvidence(edge),
-          ...threat.sightings.evidence.slice(0, 1),
-        ]),
-        firstDay: undefined,
-        lastDay,
-        factors: { ...factors, threats: uses.length },
-      };
-    },
+    describe: () => describe(weighed, (users ??= usersOf(usage, situation)), situation),
+  };
+}
+
+/** The most relevant first. */
+function usersOf({ uses }: Usage, { threats }: Situation): User[] {
+  return uses
+    .map(({ position, edge }) => {
+      const { threat, relevance } = threats[position] as WeighedThreat;
+      return { threat, relevance, edge };
+    })
+    .sort(
+      (a, b) =>
+        Math.sign(b.relevance.value - a.relevance.value) ||
+        b.threat.sightings.volume - a.threat.sightings.volume ||
+        compareText(a.threat.entity.id, b.threat.entity.id),
+    );
+}
+
+function namesOfUsers(users: readonly User[]): string {
+  return namesOf(users.map(({ threat }) => threat.entity));
+}
+
+function describe(weighed: Weighed, users: readonly User[], situation: Situation): SignalDetails {
+  const { category, usage, fit, factors, isElsewhere } = weighed;
+  const { relevance, activity, freshness } = factors;
+  const cited = users.slice(0, THREATS_CITED);
+  const reasons = [fit?.reason(), ...cited.map((user) => user.relevance.matches[0]?.explain().reason)].filter(
+    (reason) => reason !== undefined,
+  );
+  return {
+    title: `${usage.place.label}, used by ${namesOfUsers(users)}`,
+    subject: usage.technique,
+    action: isElsewhere ? 'ignore' : category === 'identity_abuse' ? 'review_controls' : 'hunt',
+    advice: adviceOn(usage.technique, category, situation),
+    confidence: TECHNIQUES.confidenceShare * Math.max(...cited.map(({ edge }) => edge.support)),
+    freshness,
+    level: levelOf(TECHNIQUES.volumePerThreat * users.length),
+    reasons: [...new Set(reasons)],
+    suppressions: [
+      reasons.length === 0 && NO_MATCH,
+      isElsewhere && 'other_platform: it applies only to platforms that you did not list',
+    ].filter((reason) => reason !== false),
+    evidence: cited.flatMap(({ edge, threat }) => [...edgeEvidence(edge), ...threat.sightings.evidence.slice(0, 1)]),
+    firstDay: undefined,
+    lastDay: usage.lastDay,
+    factors: { relevance, activity, freshness, threats: users.length },
   };
 }
 
 /** How the technique itself meets the environment, whoever uses it. */
-function fitOf(technique: Entity, environment: Environment): Fit | undefined {
-  const surface = environment.surfaceFor(placeOf(technique).number);
+function fitOf({ technique, place, cloudPlatforms }: Usage, environment: Environment): Fit | undefined {
+  const surface = environment.surfaceFor(place);
   if (surface) {
     const field = surface.isExposed ? 'external_exposure' : 'capabilities';
-    return { weight: TECHNIQUES.fit.surface, reason: `${field}: it attacks ${echo(surface.written)}` };
+    return { weight: TECHNIQUES.fit.surface, reason: () => `${field}: it attacks ${echo(surface.written)}` };
   }
-  const cloud = technique.platforms.filter((platform) => CLOUD_PLATFORMS.includes(platform));
-  const named = cloud.find((platform) => environment.platforms.names.has(platform));
+  if (cloudPlatforms.length === 0) return undefined;
+  const named = cloudPlatforms.find((platform) => environment.platforms.names.has(platform));
   // One that works on desktops too is less about the cloud.
-  const share = cloud.length / technique.platforms.length;
-  if (named)
-    return { weight: TECHNIQUES.fit.cloud * share, reason: `cloud_providers: it applies to ${named}, which you use` };
-  const hosted = cloud.find((platform) => environment.hosting.names.has(platform));
+  const share = cloudPlatforms.length / technique.platforms.length;
+  if (named) {
+    const reason = (): string => `cloud_providers: it applies to ${named}, which you use`;
+    return { weight: TECHNIQUES.fit.cloud * share, reason };
+  }
+  const hosted = cloudPlatforms.find((platform) => environment.hosting.names.has(platform));
   return hosted
-    ? { weight: TECHNIQUES.fit.hosting * share, reason: `hosting_model: it applies to ${hosted}` }
+    ? { weight: TECHNIQUES.fit.hosting * share, reason: () => `hosting_model: it applies to ${hosted}` }
     : undefined;
 }
 
-function isOutOfReach(technique: Entity, { platforms, isOnPremisesOnly }: Environment): boolean {
-  if (placeOf(technique).matrix !== 'enterprise-attack') return platforms.isAny || !platforms.run(technique);
-  return (
-    isOnPremisesOnly &&
-    technique.platforms.length > 0 &&
-    technique.platforms.every((name) => CLOUD_PLATFORMS.includes(name))
-  );
+function isOutOfReach({ technique, place, cloudPlatforms }: Usage, environment: Environment): boolean {
+  const { platforms, isOnPremisesOnly } = environment;
+  if (place.matrix !== 'enterprise-attack') return platforms.isAny || !platforms.run(technique);
+  return isOnPremisesOnly && cloudPlatforms.length > 0 && cloudPlatforms.length === technique.platforms.length;
 }
 
-function adviceOn(technique: Entity, category: string, { inquiry }: Situation): string {
+function adviceOn(technique: Entity, category: TechniqueCategory, { inquiry }: Situation): string {
   const mitigations = namesOf(edgesTo(technique, 'mitigates').map(({ from }) => from));
   const rules = ruleBookOf(inquiry).rulesFor(technique.id).length;
   const hunt = `Ask /v2/hunt-pivots with this subject for its ${rules > 0 ? counted(rules, 'Sigma rule') : 'analytics'}.`;

@@ -1,16 +1,23 @@
-import { hash } from 'node:crypto';
 import { abridge } from '../../domain/index.js';
 import { ruleBookOf } from '../../knowledge/index.js';
 import type { Cluster } from '../landscape.js';
 import { counted } from '../phrases.js';
 import { type Relevance, relevanceOf } from '../relevance.js';
 import type { Sightings } from '../sightings.js';
-import { activityOf, type Factors, freshnessOf, levelOf, scoreOf, type Signal, type SignalDetails } from '../signal.js';
+import {
+  activityOf,
+  type Factors,
+  freshnessOf,
+  levelOf,
+  scoreOf,
+  type Signal,
+  type SignalDetails,
+  signalId,
+} from '../signal.js';
 import { ACTIVITY, RELEVANCE, SUPPRESSION } from '../weights.js';
 import { NO_MATCH, type Situation, type WeighedThreat } from './situation.js';
 
 const CATEGORY_OF = { actor: 'actor_activity', campaign: 'campaign', malware: 'malware_activity' } as const;
-const LONGEST_KEY = 100;
 
 export function threatSignals(type: keyof typeof CATEGORY_OF, situation: Situation): Signal[] {
   return situation.threats
@@ -31,6 +38,8 @@ function threatSignal(
     category,
     topic: (through ?? entity).id,
     score: scoreOf(category, factors) * lowered,
+    pinned: false,
+    cleared: false,
     unreserved: through !== undefined || relevance.isElsewhere,
     changesAfter: (day) => sightings.changesAfter(day),
     describe() {
@@ -38,8 +47,7 @@ function threatSignal(
       const rules = ruleBookOf(inquiry).rulesFor(entity.id).length;
       const withRules = rules > 0 ? `, and run its ${counted(rules, 'Sigma rule')}` : '';
       if (through) {
-        return {
-          ...common,
+        return Object.assign(common, {
           title: `${entity.name}: ${through.name}, the actor behind it, has ${sightings.summary}`,
           subject: entity,
           action: 'monitor',
@@ -50,7 +58,7 @@ function threatSignal(
             ...common.suppressions,
             `indirect_activity: the reports and indicators name only ${through.name}`,
           ],
-        };
+        } as const);
       }
       const isWorthAHunt = relevance.value > RELEVANCE.platform || common.level === 'widespread';
       const action = relevance.isElsewhere ? 'ignore' : isWorthAHunt ? 'hunt' : 'monitor';
@@ -59,13 +67,12 @@ function threatSignal(
         monitor: `Keep watching ${entity.name}; little ties it to your environment.`,
         ignore: `${entity.name} runs only on ${entity.platforms.join(' and ')}, which you did not list.`,
       };
-      return {
-        ...common,
+      return Object.assign(common, {
         title: `${entity.name} is active: ${sightings.summary}`,
         subject: entity,
         action,
         advice: advice[action],
-      };
+      } as const);
     },
   };
 }
@@ -90,20 +97,18 @@ function clusterSignal(
     category: 'ioc_cluster',
     topic: subject?.id ?? key,
     score: scoreOf('ioc_cluster', factors) * (relevance.isElsewhere ? SUPPRESSION.otherPlatform : 1),
+    pinned: false,
+    cleared: false,
+    unreserved: false,
     changesAfter: (day) => sightings.changesAfter(day),
-    describe: () => ({
-      ...commonDetails(sightings, relevance, factors),
-      title: `${counted(sightings.indicators, 'fresh indicator')} of ${abridge(name, 160)}`,
-      subject,
-      action: relevance.isElsewhere ? 'monitor' : 'hunt',
-      advice: `Sweep DNS, proxy and endpoint logs for them.${subject ? ' /v2/relationships lists them for this subject, as type ioc.' : ''}`,
-    }),
+    describe: () =>
+      Object.assign(commonDetails(sightings, relevance, factors), {
+        title: `${counted(sightings.indicators, 'fresh indicator')} of ${abridge(name, 160)}`,
+        subject,
+        action: relevance.isElsewhere ? 'monitor' : 'hunt',
+        advice: `Sweep DNS, proxy and endpoint logs for them.${subject ? ' /v2/relationships lists them for this subject, as type ioc.' : ''}`,
+      } as const),
   };
-}
-
-/** A caller sends ids back, and may send 128 characters for each. */
-export function signalId(category: string, key: string): string {
-  return `${category}:${key.length <= LONGEST_KEY ? key : hash('sha256', key).slice(0, 32)}`;
 }
 
 function factorsOf({ volume, lastDay }: Sightings, { value }: Relevance, today: number, share: number): Factors {
@@ -128,6 +133,6 @@ function commonDetails(
     evidence: [...sightings.evidence.slice(0, 3), ...explained.flatMap(({ evidence }) => evidence)],
     firstDay: sightings.firstDay,
     lastDay: sightings.lastDay,
-    factors: { ...factors },
+    factors,
   };
 }

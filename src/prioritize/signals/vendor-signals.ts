@@ -1,13 +1,11 @@
-import { compareText, dateOf, saturate, vendorKey } from '../../domain/index.js';
+import { compareText, dateOf, saturate } from '../../domain/index.js';
 import type { CveFacts } from '../../knowledge/index.js';
 import { echo } from '../environment.js';
 import type { ListedVendor } from '../inventory.js';
 import { listed, namesOf } from '../phrases.js';
-import { type Factors, freshnessOf, levelOf, scoreOf, type Signal } from '../signal.js';
+import { cveEvidence, type Factors, freshnessOf, levelOf, scoreOf, type Signal, signalId } from '../signal.js';
 import { ACTIVITY, VENDOR } from '../weights.js';
-import { daysOf, evidenceOf } from './cve-facts.js';
 import type { Situation } from './situation.js';
-import { signalId } from './threat-signals.js';
 
 const SEVERAL = 2;
 
@@ -20,12 +18,12 @@ function signalOf(
   vendor: ListedVendor,
   { landscape: { window }, inventory }: Situation,
 ): Signal | undefined {
-  const addedOn = (cve: CveFacts): number => daysOf(cve).added ?? -Infinity;
+  const addedOn = (cve: CveFacts): number => cve.kevAddedDay ?? -Infinity;
   const lately = vendor.cves.filter(
     (cve) => addedOn(cve) > window.end - VENDOR.lookbackDays && addedOn(cve) <= window.end,
   );
   // A vendor that only ships another's product doesn't answer for its record.
-  const ofYear = lately.filter(({ vendor: maker = '' }) => vendorKey(maker) === key);
+  const ofYear = lately.filter(({ makerKey }) => makerKey === key);
   const ofWindow = ofYear.filter((cve) => addedOn(cve) >= window.start);
   // A vendor's record shows over months, so a quiet window falls back on the year.
   const cves = ofWindow.length >= SEVERAL ? ofWindow : ofYear;
@@ -44,6 +42,9 @@ function signalOf(
     category: 'vendor_risk_cluster',
     topic: `vendor ${key}`,
     score: scoreOf('vendor_risk_cluster', factors),
+    pinned: false,
+    cleared: false,
+    unreserved: false,
     changesAfter(day) {
       const added = cves.filter((cve) => addedOn(cve) > day).map(({ name }) => name);
       return added.length > 0
@@ -69,7 +70,7 @@ function signalOf(
           ...(open.length > 0 ? [`products: ${openNames} may affect what you listed`] : []),
         ],
         suppressions: cves === ofWindow ? [] : ['outside_window: most of its CVEs are older than the window'],
-        evidence: cves.slice(0, 5).flatMap((cve) => evidenceOf(cve).slice(0, 1)),
+        evidence: cves.slice(0, 5).flatMap((cve) => cveEvidence(cve).slice(0, 1)),
         firstDay: addedOn(cves.at(-1) ?? newest),
         lastDay: addedOn(newest),
         factors: { ...factors, cves: cves.length },

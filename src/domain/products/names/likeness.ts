@@ -21,21 +21,28 @@ export type Likeness = (typeof Likeness)[keyof typeof Likeness];
 
 /** Compares one installed name with listed ones, each only once however many records repeat it. */
 export class NameComparison {
+  /** The ways in which a description would name it, between spaces. */
+  readonly phrases: readonly { readonly text: string; readonly reading: Reading }[];
   private readonly known = new Map<string, Map<ListedName, Likeness>>();
-
   private readonly own: readonly string[];
 
   constructor(private readonly installed: InstalledName) {
     const named = [...installed.readings, ...installed.project].flatMap(({ vendor }) => vendor ?? []);
     this.own = [...new Set([...installed.vendors, ...named])];
+    this.phrases = installed.readings
+      .filter((reading) => !isGeneric(reading))
+      .flatMap((reading) => {
+        const names = [reading.words.join(' '), reading.key.replace(/^lib(?=.{3})/, ''), `lib${reading.key}`];
+        return [...new Set(names)].map((name) => ({ text: ` ${name} `, reading }));
+      });
   }
 
   /** `vendors` are all that a record names, since its sources seldom agree on one. */
   among(vendors: ReadonlySet<string>): (listed: ListedName, listing: Listing) => Likeness {
     const { installed } = this;
     // The record's vendors count only by which of the installed name's are among them.
-    const shared = new Set(this.own.filter((vendor) => isAmongVendors(vendor, vendors)));
-    const key = [...shared].join();
+    const shared = this.own.filter((vendor) => isAmongVendors(vendor, vendors));
+    const key = shared.join();
     const known = this.known.get(key) ?? new Map<ListedName, Likeness>();
     this.known.set(key, known);
     return (listed, listing) => {
@@ -47,7 +54,7 @@ export class NameComparison {
 }
 
 /** `vendors` are those of the installed name that the record names. */
-function likenessOf(installed: InstalledName, listed: ListedName, vendors: ReadonlySet<string>): Likeness {
+function likenessOf(installed: InstalledName, listed: ListedName, vendors: readonly string[]): Likeness {
   let best: Likeness = Likeness.none;
   const namesVendor = installed.readings.some((reading) => reading.vendor);
   for (const theirs of listed.readings) {
@@ -69,12 +76,14 @@ function compareReadings(
   ours: Reading,
   theirs: Reading,
   installed: InstalledName,
-  vendors: ReadonlySet<string>,
+  vendors: readonly string[],
 ): Likeness {
   if (theirs.vendor && ours.key === theirs.vendor + theirs.key) return Likeness.same;
   if (theirs.vendor && ours.core === theirs.vendor + theirs.core) return Likeness.equivalent;
   if (ours.vendor && !theirs.vendor && ours.vendor + ours.key === theirs.key) return Likeness.same;
-  const isSameVendor = ours.vendor ? vendors.has(ours.vendor) : installed.vendors.some((vendor) => vendors.has(vendor));
+  const isSameVendor = ours.vendor
+    ? vendors.includes(ours.vendor)
+    : installed.vendors.some((vendor) => vendors.includes(vendor));
   // A project that is its own vendor is listed under whoever hosts or maintains it.
   const isVendorless = !theirs.vendor || theirs.vendor === theirs.key || ours.vendor === ours.key;
   if (ours.vendor ? !isSameVendor && !isVendorless : isGeneric(ours))

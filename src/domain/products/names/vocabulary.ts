@@ -91,13 +91,18 @@ export const LANGUAGES = setOf('node.js python ruby rust go perl php java');
 /** A product that runs in one of these is its plug-in, and is often named after something else. */
 export const PLUGIN_HOSTS = setOf('wordpress jenkins drupal joomla! magento');
 
-/** One way of writing the versions of a product that has several. */
-export function respellVersion(productKey: string, version: string): string {
-  if (productKey.startsWith('windows')) return version.replace(/^(?=[12]\d{4}(?:\.\d+)?$)/, '10.0.');
-  if (/^(?:java|openjdk)$/.test(productKey))
-    return version.replace(
-      /^1\.([5-8])\.0(?:[ _-]*(?:update|u)?[ _]?(\d+))?(?:-b\d+)?$/i,
-      (_, major: string, update?: string) => (update ? `${major}u${update}` : major),
-    );
-  return version;
+/** Gives one way of writing the versions of a product that has several. */
+export type Respelling = (version: string) => string;
+
+const AS_WRITTEN: Respelling = (version) => version;
+const AS_WINDOWS_BUILD: Respelling = (version) => version.replace(/^(?=[12]\d{4}(?:\.\d+)?$)/, '10.0.');
+const AS_JAVA_UPDATE: Respelling = (version) =>
+  version.replace(
+    /^1\.([5-8])\.0(?:[ _-]*(?:update|u)?[ _]?(\d+))?(?:-b\d+)?$/i,
+    (_, major: string, update?: string) => (update ? `${major}u${update}` : major),
+  );
+
+export function respellingOf(productKey: string): Respelling {
+  if (productKey.startsWith('windows')) return AS_WINDOWS_BUILD;
+  return /^(?:java|openjdk)$/.test(productKey) ? AS_JAVA_UPDATE : AS_WRITTEN;
 }

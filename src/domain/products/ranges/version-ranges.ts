@@ -1,34 +1,44 @@
+import { LRUCache } from 'lru-cache';
+import type { Respelling } from '../names/vocabulary.js';
 import type { Opinion } from '../reasons.js';
 import { compare, isPreRelease, type VersionScheme } from '../versions/order.js';
 import { precisionOf, readVersion, refines, sharedParts, type Version } from '../versions/version.js';
 import { describeSpan, type Listing, type Span } from './listing.js';
-
-interface Range {
-  readonly span: Span;
-  /** As replies show it. */
-  readonly text: string;
-  readonly low?: Version;
-  readonly high?: Version;
-}
-
-/** `edge`: a finer version than the last one that the range names, such as 7.4.2 against "through 7.4". */
-type Place = 'below' | 'inside' | 'edge' | 'above' | 'incomparable';
+import { nearestOf, Placement, type Range, startsAfter } from './placement.js';
 
 /** From this major version up, products keep one branch for each major (iOS, Firefox ESR, PostgreSQL). */
 const MAJOR_IS_BRANCH = 10;
 /** A number this large after the installed version's last is a build, which the installed version left out. */
 const BUILD_NUMBER = 100;
-const NONE: readonly Range[] = [];
+const CHARACTERS_KEPT = 1_000_000;
 
 /** A listing's ranges, read once, and the judgement of a version against them. */
 export class VersionRanges {
+  private static readonly lately = new LRUCache<string, VersionRanges>({
+    maxSize: CHARACTERS_KEPT,
+    sizeCalculation: (_, key) => key.length,
+  });
+
+  /** What holds whatever the version, if anything does. */
+  readonly blanket: Opinion | undefined;
   private readonly ranges: Range[] = [];
+  private readonly affected: readonly Range[];
   private readonly unreadable?: Span;
   private readonly bounds: Version[] = [];
+  private lastJudged: Version | undefined;
+  private lastOpinion: Opinion | undefined;
 
-  constructor(
+  /** A product's releases and editions are listed apart with the same ranges, and share one reading of them. */
+  static of(listing: Listing, respell: Respelling): VersionRanges {
+    const key = JSON.stringify([listing.by, listing.otherwise, listing.spans, respell.name]);
+    let ranges = this.lately.get(key);
+    if (!ranges) this.lately.set(key, (ranges = new VersionRanges(listing, respell)));
+    return ranges;
+  }
+
+  private constructor(
     private readonly listing: Pick<Listing, 'by' | 'spans' | 'otherwise'>,
-    respell: (version: string) => string = (version) => version,
+    respell: Respelling,
   ) {
     for (const span of listing.spans) {
       const texts = [span.is ?? span.from ?? span.after, span.is ?? span.before ?? span.through];
@@ -41,16 +51,8 @@ export class VersionRanges {
       this.ranges.push({ span, text: describeSpan(span), low, high });
       for (const bound of new Set([low, high])) if (bound) this.bounds.push(bound);
     }
-  }
-
-  /** What holds whatever the version, if anything does. */
-  get blanket(): Opinion | undefined {
-    const { otherwise } = this.listing;
-    if (this.bounds.length > 0) return undefined;
-    if (this.unreadable) return this.unreadableOpinion();
-    const statuses = new Set(this.ranges.length > 0 ? this.ranges.map(({ span }) => span.status) : [otherwise]);
-    if (statuses.has('affected')) return undefined;
-    return { reason: statuses.size === 1 && statuses.has('unaffected') ? 'stated_unaffected' : 'no_range' };
+    this.affected = this.ranges.every(isAffected) ? this.ranges : this.ranges.filter(isAffected);
+    this.blanket = this.bounds.length > 0 ? undefined : this.unboundedOpinion();
   }
 
   /** How many leading parts the version shares with the nearest bound. */
@@ -62,55 +64,63 @@ export class VersionRanges {
 
   /** `isExact`: the version comes from a machine, so `7.2` is a release and not a branch. */
   judge(version: Version, isExact: boolean, scheme?: VersionScheme): Opinion {
-    const places = this.ranges.map((range) => placeOf(version, range, scheme));
-    const opinion = this.judgeRelease(version, places, scheme);
-    if (isExact && !version.wildcard) return opinion;
-    const finer = this.ranges.find((range) => this.splitsBranch(version, range, opinion));
-    return finer ? { reason: 'imprecise_version', range: finer.text, fixedIn: finer.span.before } : opinion;
+    // A version object belongs to one installation, which asks again for each listing that shares these ranges.
+    if (version !== this.lastJudged) {
+      this.lastOpinion = this.judgeAnew(version, isExact, scheme);
+      this.lastJudged = version;
+    }
+    return this.lastOpinion as Opinion;
   }
 
-  private judgeRelease(version: Version, places: readonly Place[], scheme?: VersionScheme): Opinion {
-    const at = (place: Place, status?: Span['status']): readonly Range[] =>
-      places.includes(place)
-        ? this.ranges.filter(({ span }, index) => places[index] === place && (!status || span.status === status))
-        : NONE;
-    const holding = at('inside', 'affected');
-    const clearing = at('inside', 'unaffected').find((range) => holding.every((held) => !startsAfter(held, range)));
-    if (clearing) {
-      const isFix = clearing.low && !clearing.low.wildcard && compare(version, clearing.low, scheme) === 'same';
-      const fixedIn = clearing.span.from ?? clearing.span.is;
-      return { reason: isFix ? 'fixed_version' : 'stated_unaffected', range: clearing.text, fixedIn };
+  private judgeAnew(version: Version, isExact: boolean, scheme?: VersionScheme): Opinion {
+    const placement = new Placement(version, this.ranges, scheme);
+    const opinion = this.judgeInside(version, placement, scheme) ?? this.judgeOutside(version, placement, scheme);
+    if (isExact && !version.wildcard) return opinion;
+    for (const range of this.ranges) {
+      if (mayBeBranchOf(version, range) && splitsBranch(version, range, opinion))
+        return { reason: 'imprecise_version', range: range.text, fixedIn: range.span.before };
+    }
+    return opinion;
+  }
+
+  private judgeInside(version: Version, placement: Placement, scheme?: VersionScheme): Opinion | undefined {
+    const { holding, clearing, passed } = placement;
+    const cleared = clearing.find((range) => holding.every((held) => !startsAfter(held, range)));
+    if (cleared) {
+      const isFix = cleared.low && !cleared.low.wildcard && compare(version, cleared.low, scheme) === 'same';
+      const fixedIn = cleared.span.from ?? cleared.span.is;
+      return { reason: isFix ? 'fixed_version' : 'stated_unaffected', range: cleared.text, fixedIn };
     }
 
-    const singleFixes = at('above', 'unaffected')
-      .concat(at('edge', 'unaffected'))
-      .filter(({ span }) => span.is);
-    const passed = at('above', 'affected').concat(singleFixes);
-    const nearest = nearestOf(version, passed);
     const held = nearestOf(version, holding);
-    if (held) {
-      const isOwnFix = nearest && holding.every((range) => isBranchFix(version, nearest, range));
-      if (!isOwnFix) return this.affectedBy(version, held);
-      // NVD's ranges overlap only where it has run editions together.
-      if (this.listing.by === 'nvd') return { reason: 'other_edition', range: held.text };
-      if (!isOnBranch(version, nearest.high)) return { reason: 'version_not_assessed', range: held.text };
-      return pastOpinion(version, nearest, scheme);
-    }
+    if (!held) return undefined;
+    const nearest = nearestOf(version, passed);
+    const isOwnFix = nearest && holding.every((range) => isBranchFix(version, nearest, range));
+    if (!isOwnFix) return this.affectedBy(version, held);
+    // NVD's ranges overlap only where it has run editions together.
+    if (this.listing.by === 'nvd') return { reason: 'other_edition', range: held.text };
+    if (!isOnBranch(version, nearest.high)) return { reason: 'version_not_assessed', range: held.text };
+    return pastOpinion(version, nearest, scheme);
+  }
 
+  private judgeOutside(version: Version, placement: Placement, scheme?: VersionScheme): Opinion {
+    const { unassessed, bordering, passed, ahead, incomparable } = placement;
+    const nearest = nearestOf(version, passed);
     const past = nearest && isFixed(nearest) ? pastOpinion(version, nearest, scheme) : undefined;
     if (past?.reason === 'fixed_version') return past;
     const doubtful =
-      at('inside', 'unknown')[0] ??
-      at('edge', 'affected').find(({ high }) => !(high && nearest?.high && refines(nearest.high, high))) ??
-      at('below', 'affected').find(({ low }) => low && isPreRelease(version) && refines(version, low));
+      unassessed.at(0) ??
+      bordering.find(({ high }) => !(high && nearest?.high && refines(nearest.high, high))) ??
+      (isPreRelease(version)
+        ? ahead.find(({ span, low }) => span.status === 'affected' && low && refines(version, low))
+        : undefined);
     if (doubtful && !(this.listing.otherwise === 'affected' && doubtful.span.is && !past))
       return { reason: 'version_not_assessed', range: doubtful.text };
 
-    const ahead = at('below');
-    const incomparable = at('incomparable');
     const shared = nearest?.high ? sharedParts(version, nearest.high) : 0;
     const isNearer = ({ low, high }: Range): boolean =>
-      [low, high].some((bound) => bound && sharedParts(version, bound) >= shared);
+      (low !== undefined && sharedParts(version, low) >= shared) ||
+      (high !== undefined && sharedParts(version, high) >= shared);
     const isOnOwnBranch = nearest && isOnBranch(version, nearest.high) && !incomparable.some(isNearer);
     if (past && isOnOwnBranch && !(this.listing.otherwise === 'affected' && ahead.some(isNearer))) return past;
     if (this.unreadable) return this.unreadableOpinion();
@@ -129,7 +139,7 @@ export class VersionRanges {
       const fix = this.nextFix(version);
       return { reason: 'affected_by_default', range: fix ? `<${fix}` : '*', fixedIn: fix, isBlanket: !fix };
     }
-    const affected = this.ranges.filter(({ span }) => span.status === 'affected');
+    const { affected } = this;
     if (otherwise === 'unknown' || (!otherwise && affected.length === 0))
       return { reason: 'version_not_assessed', fixedIn: this.nextFix(version) };
     if (!otherwise && affected.every(({ span, low }) => span.is && !low?.wildcard)) {
@@ -138,20 +148,12 @@ export class VersionRanges {
       const isPastList = passed && (ahead.length === 0 || (isOnLastBranch && !isAmong));
       if (!isPastList || (by !== 'nvd' && affected.length < 2)) return { reason: 'version_not_assessed' };
     }
-    const lowest = passed
-      ? undefined
-      : nearestOf(
-          version,
-          ahead.filter(({ span }) => span.status === 'affected'),
-        );
+    const lowest = passed ? undefined : nearestOf(version, ahead.every(isAffected) ? ahead : ahead.filter(isAffected));
     const isOlderBranch = lowest?.low && sharedParts(version, lowest.low) < 2;
-    const branch = isOlderBranch && version.release.slice(0, 2).join('.');
     return {
       reason: 'outside_ranges',
       range: (passed ?? lowest)?.text,
-      condition: branch
-        ? `branch ${branch}, older than any that the source lists, was assessed and is not merely retired`
-        : undefined,
+      condition: isOlderBranch ? retiredBranchCondition(version) : undefined,
     };
   }
 
@@ -169,29 +171,12 @@ export class VersionRanges {
     return next?.text;
   }
 
-  /** Whether the version may be a branch (`7.2`, `13.1`, `114`) in which the range starts or ends. */
-  private splitsBranch(version: Version, { span, low, high }: Range, opinion: Opinion): boolean {
-    if (opinion.reason === 'fixed_version' && !version.wildcard) return false;
-    if (low?.release[0] !== version.release[0] && high?.release[0] !== version.release[0]) return false;
-    const precision = precisionOf(version);
-    return [low, high].some((bound) => {
-      if (!bound || !refines(bound, version) || isPreRelease(bound)) return false;
-      const isCleared = opinion.reason !== 'in_affected_range' && opinion.reason !== 'affected_by_default';
-      const isFirstOfBranch = compare(bound, { ...version, wildcard: false }) === 'same';
-      if (isCleared) return span.status === 'affected' && bound === low && (precision < 3 || version.wildcard);
-      if (isFirstOfBranch || (span.is && span.status === 'affected')) return false;
-      return (
-        version.wildcard ||
-        (precision === 1 && bound.release.length > 1) ||
-        precisionOf(bound) > precision + 1 ||
-        (bound.release[precision] ?? 0) >= BUILD_NUMBER ||
-        (bound.release.length > precision &&
-          low !== undefined &&
-          low !== bound &&
-          refines(low, version) &&
-          !isPreRelease(low))
-      );
-    });
+  private unboundedOpinion(): Opinion | undefined {
+    if (this.unreadable) return this.unreadableOpinion();
+    const { otherwise } = this.listing;
+    const statuses = new Set(this.ranges.length > 0 ? this.ranges.map(({ span }) => span.status) : [otherwise]);
+    if (statuses.has('affected')) return undefined;
+    return { reason: statuses.size === 1 && statuses.has('unaffected') ? 'stated_unaffected' : 'no_range' };
   }
 
   private unreadableOpinion(): Opinion {
@@ -200,30 +185,37 @@ export class VersionRanges {
   }
 }
 
-function placeOf(version: Version, { span, low, high }: Range, scheme?: VersionScheme): Place {
-  const toLow = low ? compare(version, low, scheme) : 'newer';
-  if (toLow === 'older' || (toLow === 'same' && span.after)) return 'below';
-  const toHigh = high === low && low ? toLow : high ? compare(version, high, scheme) : 'older';
-  if (toHigh === 'newer') return !span.before && !scheme && high && refines(version, high) ? 'edge' : 'above';
-  if (toHigh === 'same' && span.before) return 'above';
-  return toLow === 'incomparable' || toHigh === 'incomparable' ? 'incomparable' : 'inside';
+function mayBeBranchOf({ release }: Version, { low, high }: Range): boolean {
+  return low?.release[0] === release[0] || high?.release[0] === release[0];
 }
 
-function startsAfter(range: Range, other: Range): boolean {
-  return range.low !== undefined && (!other.low || compare(range.low, other.low) === 'newer');
+/** Whether the version may be a branch (`7.2`, `13.1`, `114`) in which the range starts or ends. */
+function splitsBranch(version: Version, { span, low, high }: Range, opinion: Opinion): boolean {
+  if (opinion.reason === 'fixed_version' && !version.wildcard) return false;
+  const precision = precisionOf(version);
+  return [low, high].some((bound) => {
+    if (!bound || !refines(bound, version) || isPreRelease(bound)) return false;
+    const isCleared = opinion.reason !== 'in_affected_range' && opinion.reason !== 'affected_by_default';
+    const isFirstOfBranch = compare(bound, { ...version, wildcard: false }) === 'same';
+    if (isCleared) return span.status === 'affected' && bound === low && (precision < 3 || version.wildcard);
+    if (isFirstOfBranch || (span.is && span.status === 'affected')) return false;
+    return (
+      version.wildcard ||
+      (precision === 1 && bound.release.length > 1) ||
+      precisionOf(bound) > precision + 1 ||
+      (bound.release[precision] ?? 0) >= BUILD_NUMBER ||
+      (bound.release.length > precision &&
+        low !== undefined &&
+        low !== bound &&
+        refines(low, version) &&
+        !isPreRelease(low))
+    );
+  });
 }
 
-/** The range with the bound most like the version; of equals, the one whose bound is nearest to it. */
-function nearestOf(version: Version, ranges: readonly Range[]): Range | undefined {
-  let best: { range: Range; bound?: Version; shared: number } | undefined;
-  for (const range of ranges) {
-    const bound = range.high ?? range.low;
-    const shared = bound ? sharedParts(version, bound) : -1;
-    const isBetween =
-      bound && best?.bound && shared === best.shared && compare(best.bound, bound) === compare(bound, version);
-    if (!best || shared > best.shared || isBetween) best = { range, bound, shared };
-  }
-  return best?.range;
+function retiredBranchCondition({ release }: Version): string {
+  const branch = release.length > 1 ? `${release[0]}.${release[1]}` : release[0];
+  return `branch ${branch}, older than any that the source lists, was assessed and is not merely retired`;
 }
 
 /** "Before 14.8.9" beside "before 15.7.9" are the fixes of two branches: the second doesn't hold 14.8.9. */
@@ -238,6 +230,10 @@ function isOnBranch(version: Version, bound: Version | undefined): boolean {
   if (!bound) return false;
   const isMajorBranch = bound.release.length < 3 || (bound.release[0] ?? 0) >= MAJOR_IS_BRANCH;
   return sharedParts(version, bound) >= (isMajorBranch ? 1 : 2);
+}
+
+function isAffected({ span }: Range): boolean {
+  return span.status === 'affected';
 }
 
 function isFixed({ span }: Range): boolean {

@@ -43,7 +43,8 @@ export function compare(left: Version, right: Version, scheme?: VersionScheme): 
 
   const length = Math.max(left.release.length, right.release.length);
   for (let at = 0; at < length; at++) {
-    const [one, other] = [left.release[at], right.release[at]];
+    const one = left.release[at];
+    const other = right.release[at];
     if ((one === undefined && left.wildcard) || (other === undefined && right.wildcard)) return 'same';
     if (other === undefined && at === left.buildAt && right.suffix.length === 0) return 'same';
     if ((one ?? 0) === (other ?? 0)) continue;
