@@ -8,6 +8,7 @@ import { Worker } from 'node:worker_threads';
 import type { OwnerData, OwnerEvent } from './owner.worker.js';
 import { reach, SOCKET_NAME } from './socket.js';
 
+const RETRY_MS = 2_000;
 const MAX_SOCKET_PATH_BYTES = 100;
 /** The protocol's SSLRequest, which a running server answers with one byte. */
 const GREETING = Buffer.from([0, 0, 0, 8, 4, 210, 22, 47]);
@@ -50,6 +51,16 @@ export class EmbeddedDatabase {
     while (!this.leaving && !(await this.visit()) && !(await this.own())) await sleep(50);
   }
 
+  /** A guest that can't start the engine, as on a full disk, fails its queries until it can. */
+  private async takeOver(): Promise<void> {
+    try {
+      await this.visitOrOwn();
+    } catch (error) {
+      process.stderr.write(`${(error as Error).message}\n`);
+      await sleep(RETRY_MS).then(() => this.takeOver());
+    }
+  }
+
   private async visit(): Promise<boolean> {
     const socket = await reach(join(this.socketFolder, SOCKET_NAME));
     if (!socket) return false;
@@ -57,7 +68,7 @@ export class EmbeddedDatabase {
     const welcome = await new Promise<boolean>((settle) => {
       socket.once('data', () => settle(true)).once('close', () => settle(false));
     });
-    if (welcome) this.presence = socket.once('close', () => void (this.joining = this.visitOrOwn()));
+    if (welcome) this.presence = socket.once('close', () => void (this.joining = this.takeOver()));
     return welcome;
   }
 

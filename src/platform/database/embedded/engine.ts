@@ -2,6 +2,7 @@ import { existsSync, fsyncSync } from 'node:fs';
 import { open, readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
+import { CrashWatch } from './crash-watch.js';
 
 const START_PARAMS = [
   ...PGlite.defaultStartParams.filter((param) => param !== '-F'),
@@ -23,18 +24,21 @@ export async function openDurably(folder: string): Promise<PGlite> {
     await writeFile(unfinished, '');
     await rm(dataDir, { recursive: true, force: true });
   }
+  const watch = new CrashWatch();
   const engine = await PGlite.create({
     dataDir,
+    onStderr: watch.onStderr,
     startParams: START_PARAMS,
     // An extension's set-up is the only hook that runs before crash recovery, which needs fsync too.
     extensions: {
       durability: {
         name: 'durability',
         setup: (_engine, options: { preRun: unknown[] }) =>
-          Promise.resolve({ emscriptenOpts: { ...options, preRun: [...options.preRun, addFsync] } }),
+          Promise.resolve({ emscriptenOpts: { ...options, preRun: [...options.preRun, addFsync, watch.attach] } }),
       },
     },
-  });
+  }).catch((error: unknown) => Promise.reject(watch.abandon(error)));
+  watch.guard(engine);
   if (creating) {
     for (const file of await readdir(dataDir, { recursive: true })) await syncFile(join(dataDir, file));
     await rm(unfinished);

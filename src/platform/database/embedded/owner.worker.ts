@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdir, rm, stat } from 'node:fs/promises';
+import { mkdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parentPort, workerData } from 'node:worker_threads';
@@ -15,6 +15,10 @@ export interface OwnerData {
 export type OwnerEvent = 'serving' | 'owned by another' | 'waiting for guests';
 
 const MAINTENANCE_MS = 5_000;
+const FIRST_PAUSE_MS = 1_000;
+const LONGEST_PAUSE_MS = 60_000;
+/** More than a segment of the write-ahead log. */
+const ROOM_BYTES = 20 * 2 ** 20;
 const ABANDONED_CLAIM_MS = 10_000;
 
 const report = (event: OwnerEvent): void => parentPort?.postMessage(event);
@@ -40,11 +44,38 @@ async function claim({ folder, socketPath }: OwnerData, server: WireServer): Pro
   }
 }
 
+async function hasRoom(folder: string): Promise<boolean> {
+  const path = join(folder, 'room');
+  const written = await writeFile(path, Buffer.alloc(ROOM_BYTES)).then(
+    () => true,
+    () => false,
+  );
+  await rm(path, { force: true }).catch(() => undefined);
+  return written;
+}
+
+/** Starts the engine again after a crash. A start that fails costs much memory, so it first waits for room on the disk. */
+async function restart({ folder }: OwnerData, server: WireServer, stopping: AbortSignal): Promise<void> {
+  for (let pauseMs = FIRST_PAUSE_MS; !stopping.aborted;) {
+    try {
+      if (await hasRoom(folder)) return server.serve(await openDurably(folder));
+    } catch (error) {
+      server.refuse(error as Error);
+      pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS);
+    }
+    await sleep(pauseMs, undefined, { signal: stopping }).catch(() => undefined);
+  }
+}
+
 async function own(data: OwnerData): Promise<void> {
-  const server = new WireServer();
+  const stopping = new AbortController();
+  let restarting: Promise<void> | undefined;
+  const server: WireServer = new WireServer(({ message }) => {
+    process.stderr.write(`${message}. It starts again as soon as it can.\n`);
+    restarting = restart(data, server, stopping.signal);
+  });
   if (!parentPort || !(await claim(data, server))) return report('owned by another');
-  const engine = await openDurably(data.folder);
-  server.serve(engine);
+  server.serve(await openDurably(data.folder));
   const maintenance = setInterval(() => server.betweenTransactions(maintain), MAINTENANCE_MS);
   report('serving');
 
@@ -54,9 +85,10 @@ async function own(data: OwnerData): Promise<void> {
     await sleep(10);
   }
   clearInterval(maintenance);
+  stopping.abort();
+  await restarting;
   // The socket goes last: while it exists, nobody else opens the files.
-  await server.pause();
-  await engine.close();
+  await (await server.withdrawEngine())?.close();
   server.close();
 }
 
