@@ -10,7 +10,7 @@ RUN npm run build && npm prune --omit=dev --ignore-scripts --no-audit --no-fund
 
 FROM node:24-slim
 WORKDIR /app
-ENV NODE_ENV=production HOST=0.0.0.0 PORT=8080 PATH=/app/bin:$PATH
+ENV NODE_ENV=production HOST=0.0.0.0 PORT=8080 TIS_DATA_DIR=/tmp/tis PATH=/app/bin:$PATH
 COPY --from=build /build/node_modules node_modules
 COPY --from=build /build/dist dist
 COPY package.json LICENSE ./

@@ -4,6 +4,7 @@ import { BillingPruner } from './billing-pruner.js';
 import { CreditBiller } from './credit-biller.js';
 import { Credits } from './credits.js';
 import { DebitRepository } from './debit.repository.js';
+import { DoubtfulDebits } from './doubtful-debits.js';
 import { GroupCommitter } from './group-committer.js';
 import { LedgerRepository } from './ledger.repository.js';
 import { RunRepository } from './run.repository.js';
@@ -18,6 +19,7 @@ import { UsageController } from './usage.controller.js';
     BillingPruner,
     Credits,
     DebitRepository,
+    DoubtfulDebits,
     GroupCommitter,
     LedgerRepository,
     RunRepository,

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { Clock, isDatabaseOutage, Logger, ServiceState } from '../platform/index.js';
+import { Injectable } from '@nestjs/common';
+import { Clock, isDatabaseOutage } from '../platform/index.js';
 import { type Debit, type DebitGroup, DebitRepository, type Outcome } from './debit.repository.js';
+import { DoubtfulDebits } from './doubtful-debits.js';
 
 interface Waiting {
   debit: Debit;
@@ -12,24 +13,15 @@ interface Waiting {
 
 /** Commits debits one statement at a time; those that arrive meanwhile share the next. */
 @Injectable()
-export class GroupCommitter implements OnModuleInit {
+export class GroupCommitter {
   private waiting: Waiting[] = [];
   private committing = false;
-  /** Groups whose requests were answered with a 503, though their commit may have got through. */
-  private readonly inDoubt: DebitGroup[] = [];
 
   constructor(
     private readonly repository: DebitRepository,
-    private readonly state: ServiceState,
+    private readonly doubts: DoubtfulDebits,
     private readonly clock: Clock,
-    private readonly logger: Logger,
   ) {}
-
-  onModuleInit(): void {
-    this.state.subscribe(() => {
-      for (const group of this.inDoubt.splice(0)) this.repository.callOff(group).catch(() => this.inDoubt.push(group));
-    });
-  }
 
   commit(debit: Debit): Promise<Outcome> {
     return new Promise((resolve, reject) => {
@@ -52,6 +44,8 @@ export class GroupCommitter implements OnModuleInit {
         });
         members.forEach((member, place) => member.resolve(outcomes[place] as Outcome));
       } catch (error) {
+        // Those that came meanwhile would only wait as long again for the same failure.
+        if (isDatabaseOutage(error)) members.push(...this.waiting.splice(0));
         for (const member of members) member.reject(error);
       }
     }
@@ -59,6 +53,9 @@ export class GroupCommitter implements OnModuleInit {
   }
 
   private async send(group: DebitGroup): Promise<Outcome[]> {
+    // However long an outage lasts, only one group is in doubt.
+    const settling = this.doubts.settle();
+    if (settling) await settling;
     try {
       return await this.repository.commit(group);
     } catch (error) {
@@ -67,8 +64,7 @@ export class GroupCommitter implements OnModuleInit {
     try {
       return await this.repository.commit(group);
     } catch (error) {
-      this.logger.warn({ err: error, group: group.id }, 'A group of debits is in doubt and will be called off');
-      this.inDoubt.push(group);
+      await this.doubts.add(group, error);
       throw error;
     }
   }
