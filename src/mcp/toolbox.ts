@@ -58,6 +58,7 @@ export class Toolbox implements OnApplicationBootstrap {
     const call = new Call(request.requestId, request.clientAddress, request.startedAt);
     const fields = withAgentContext(name, args);
     call.identity = request.identity;
+    call.visit = request.visit;
     call.sentContext = fields.agent_context;
     try {
       const { json = '{}' } = await this.pipeline.run(operation, call, inputOf(operation, fields));

@@ -15,6 +15,8 @@ function describeError(error: unknown): object {
   return { type: error.name, message: error.message, code: (error as { code?: string }).code, stack: error.stack };
 }
 
+const ignore = (): void => undefined;
+
 /** JSON lines, written in groups so that a request doesn't pay for a system call. */
 export function createLogger(settings: Settings, output: 'stdout' | 'stderr' = 'stderr'): Logger {
   if (settings.logLevel === 'silent') return pino({ level: 'silent' }, { write: () => undefined });
@@ -24,6 +26,8 @@ export function createLogger(settings: Settings, output: 'stdout' | 'stderr' = '
     pending = '';
   };
   process.once('exit', flush);
+  // A log on a full disk loses lines, but must not end the process.
+  for (const stream of [process[output], process.stderr]) stream.off('error', ignore).on('error', ignore);
   const write = (line: string): void => {
     if (!pending) setTimeout(flush, 20).unref();
     pending += line;

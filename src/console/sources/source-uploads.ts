@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { AuditLog } from '../../auth/index.js';
 import { KnowledgeService } from '../../knowledge/index.js';
-import { ApiError, type Call, Database, invalidField } from '../../platform/index.js';
+import { ApiError, type Call, Database, invalidField, isDiskFull } from '../../platform/index.js';
 import {
   ImportProcess,
   type ImportReport,
@@ -55,12 +55,8 @@ export class SourceUploads {
         format,
         mode: subscription.mode ?? undefined,
       };
-      return this.imports.run(job, folder).catch((error: unknown) => {
-        throw error instanceof SyncFailure
-          ? new ApiError('service_unavailable', `Nothing has changed: ${error.message}.`)
-          : error;
-      });
-    });
+      return this.imports.run(job, folder);
+    }).catch(refuseFailedImport);
     if (report.files_read === 0)
       throw invalidField(['body'], `Cannot be imported: ${report.skipped_files[0]?.cause ?? 'it holds no file'}`);
     const { added = 0, changed = 0, withdrawn = 0 } = report.sources[0] ?? {};
@@ -80,6 +76,11 @@ export class SourceUploads {
     if (!subscription) throw noSuchSource();
     return subscription;
   }
+}
+
+function refuseFailedImport(error: unknown): never {
+  const cause = error instanceof SyncFailure ? error.message : isDiskFull(error) && 'the temporary folder is full';
+  throw cause ? new ApiError('service_unavailable', `Nothing has changed: ${cause}.`) : error;
 }
 
 async function receive(request: IncomingMessage, path: string): Promise<void> {

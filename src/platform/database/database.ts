@@ -1,10 +1,11 @@
-import pg, { type Pool } from 'pg';
+import pg, { type Pool, type PoolClient } from 'pg';
 import type { DataSource } from 'typeorm';
 import type { Settings } from '../settings.js';
 import { createDataSource, migrate } from './data-source.js';
 import { EmbeddedDatabase } from './embedded/embedded-database.js';
 
 const SILENCE_MS = 5_000;
+const LATE_TIMER_MS = 1_000;
 const PROMPT_CONNECTIONS = 3;
 
 /** A `bigint` comes back as a number, a `timestamptz` as a Date and a `date` as `YYYY-MM-DD`. */
@@ -15,6 +16,7 @@ export interface Queryable {
 export class Database implements Queryable {
   private readonly pool: Pool;
   private readonly promptPool: Pool;
+  private readonly connections = new Set<PoolClient>();
 
   private constructor(
     readonly dataSource: DataSource,
@@ -25,6 +27,10 @@ export class Database implements Queryable {
     this.promptPool = new pg.Pool({ ...this.pool.options, max: PROMPT_CONNECTIONS, query_timeout });
     // The pool drops an idle connection that breaks, and the next query opens another.
     this.promptPool.on('error', () => undefined);
+    for (const pool of [this.pool, this.promptPool]) {
+      pool.on('acquire', (client) => this.connections.add(client));
+      pool.on('remove', (client) => this.connections.delete(client));
+    }
   }
 
   /** Connects, and brings the schema up to date. */
@@ -86,6 +92,16 @@ export class Database implements Queryable {
       client.release(broken);
       client.off('error', noteBreak);
     }
+  }
+
+  /**
+   * For the failure of a statement that waits for no lock. If it timed out, the other connections are taken to be dead
+   * too: their statements have no time limit, and would hold the pool and a shutdown until TCP gave up.
+   */
+  hangUpIfSilent(error: unknown, waitedMs: number): void {
+    // A timer that fired late shows a stall of this process instead.
+    if (!(error as Error).message.includes('timeout') || waitedMs > SILENCE_MS + LATE_TIMER_MS) return;
+    for (const client of this.connections) client.connection.stream.destroy();
   }
 
   /** The embedded database's owner waits here until the other processes that use it have left. */

@@ -1,7 +1,7 @@
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
-import { ApiError } from '../errors.js';
 import { Logger } from '../logger.js';
 import { Database } from './database.js';
+import { outageRefusal } from './failures.js';
 
 const POLL_MS = 200;
 /** A revocation must hold everywhere within a second, so older state isn't trusted. */
@@ -18,6 +18,7 @@ export class ServiceState implements OnModuleInit, OnApplicationShutdown {
   private row: StateRow | undefined;
   private readAt = -Infinity;
   private failing = false;
+  private lastFailure: unknown;
   private lastRead: Promise<unknown> = Promise.resolve();
   private nextRead: Promise<void> | undefined;
   private timer: NodeJS.Timeout | undefined;
@@ -65,7 +66,7 @@ export class ServiceState implements OnModuleInit, OnApplicationShutdown {
     if (this.fresh) return;
     const deadline = this.database.embedded ? PATIENCE_MS.embedded : PATIENCE_MS.postgres;
     await new Promise<void>((resolve, reject) => {
-      const refuse = (): void => reject(new ApiError('service_unavailable', 'The database is unavailable.'));
+      const refuse = (): void => reject(outageRefusal(this.lastFailure));
       if (this.failing) return refuse();
       const timer = setTimeout(() => {
         this.failing = true;
@@ -85,10 +86,13 @@ export class ServiceState implements OnModuleInit, OnApplicationShutdown {
       this.row = row;
       this.readAt = startedAt;
       this.failing = false;
+      this.lastFailure = undefined;
       for (const listener of this.listeners) listener(row);
     } catch (error) {
       if (!this.failing) this.logger.error({ err: error }, 'Cannot read the service state');
       this.failing = true;
+      this.lastFailure = error;
+      this.database.hangUpIfSilent(error, performance.now() - startedAt);
       throw error;
     }
   }

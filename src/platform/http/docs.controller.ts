@@ -25,14 +25,15 @@ class DocsFile {
 
 @Controller()
 export class DocsController {
-  private document: string | undefined;
+  /** As bytes, which every reply shares however slowly it is read. */
+  private document: Buffer | undefined;
 
   constructor(private readonly registry: OperationRegistry) {}
 
   @Get('openapi.json')
   @Operation({ auth: 'public', summary: 'The API as OpenAPI 3.1' })
   openApi(@Res() response: Response): void {
-    response.type('json').send((this.document ??= JSON.stringify(describeApi(this.registry.all))));
+    response.type('json').send((this.document ??= Buffer.from(JSON.stringify(describeApi(this.registry.all)))));
   }
 
   @Get('docs')

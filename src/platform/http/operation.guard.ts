@@ -1,10 +1,8 @@
 import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
 import type { Response } from 'express';
 import { ApiError } from '../errors.js';
-import { type Caller, OperationRegistry, type Scheme } from '../operations/index.js';
+import { type Caller, OperationRegistry, type Scheme, SMALL_BYTES } from '../operations/index.js';
 import { type Exchange, gatherInput } from './exchange.js';
-
-const SMALL_BODY_BYTES = 16_384;
 
 export abstract class Authenticator {
   /** The caller behind the request's credentials, if they are of one of these schemes; otherwise a 401 or 429. */
@@ -37,5 +35,5 @@ export class OperationGuard implements CanActivate {
 }
 
 function isSmall({ headers }: Exchange): boolean {
-  return !headers['transfer-encoding'] && Number(headers['content-length'] ?? 0) <= SMALL_BODY_BYTES;
+  return !headers['transfer-encoding'] && Number(headers['content-length'] ?? 0) <= SMALL_BYTES;
 }

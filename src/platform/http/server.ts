@@ -4,12 +4,14 @@ import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
 import type { NextFunction, Request, Response } from 'express';
 import { Metrics } from '../metrics.js';
-import { Call, CallRecorder, requestIdFrom } from '../operations/index.js';
+import { Call, CallRecorder, overloaded, requestIdFrom } from '../operations/index.js';
 import { type Platform, PlatformModule } from '../platform.module.js';
 import { Readiness } from '../readiness.js';
+import { CLIENT_LIMITS } from './client-limits.js';
 import { drain } from './drain.js';
 import type { Exchange } from './exchange.js';
 import { HttpAdapter } from './http-adapter.js';
+import { OpenRequests } from './open-requests.js';
 import { refuseUnreadable } from './unreadable-request.js';
 
 export interface Server {
@@ -21,17 +23,18 @@ export interface Server {
 }
 
 /** Builds and initialises the application. */
-export async function createServer(appModule: Type, platform: Platform): Promise<Server> {
+export async function createServer(appModule: Type, platform: Platform, limits = CLIENT_LIMITS): Promise<Server> {
   const { settings } = platform;
   const app = await NestFactory.create<NestExpressApplication>(
     { module: appModule, imports: [PlatformModule.forRoot(platform)] },
-    new HttpAdapter(),
+    new HttpAdapter(limits),
     { bodyParser: false, logger: false, abortOnError: false },
   );
   const readiness = app.get(Readiness);
   app.disable('x-powered-by').set('trust proxy', settings.trustProxy);
   const isClosing = (): boolean => !app.getHttpServer().listening;
-  app.use(beginCalls(app.get(CallRecorder), isClosing, settings.trustProxy > 0));
+  const requests = new OpenRequests(limits, app.get(CallRecorder));
+  app.use(beginCalls(requests, isClosing, settings.trustProxy > 0));
   await app.init();
 
   const http = app.getHttpServer();
@@ -47,17 +50,14 @@ export async function createServer(appModule: Type, platform: Platform): Promise
     },
     async stop() {
       readiness.draining = true;
-      if (http.listening) await drain(http, settings.drainSeconds * 1000);
+      if (http.listening) await drain(http, settings.drainSeconds * 1000, limits.lastRequestsMs);
+      requests.close();
       await app.close();
     },
   };
 }
 
-function beginCalls(recorder: CallRecorder, isClosing: () => boolean, behindProxy: boolean) {
-  function record(this: Response): void {
-    const { call, method, operation } = this.req as Exchange;
-    recorder.record(call, method, operation?.name ?? 'unknown', this.statusCode);
-  }
+function beginCalls(requests: OpenRequests, isClosing: () => boolean, behindProxy: boolean) {
   return (request: Request, response: Response, next: NextFunction): void => {
     const call = new Call(
       requestIdFrom(request.headers['x-request-id']),
@@ -68,7 +68,7 @@ function beginCalls(recorder: CallRecorder, isClosing: () => boolean, behindProx
     response.setHeader('X-Content-Type-Options', 'nosniff');
     response.setHeader('Cache-Control', 'no-store');
     if (isClosing()) response.setHeader('Connection', 'close');
-    response.on('finish', record);
-    next();
+    requests.add(request as Exchange, response);
+    next(requests.tooMany ? overloaded() : undefined);
   };
 }

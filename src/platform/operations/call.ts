@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { ApiError } from '../errors.js';
 import type { AgentContext } from './agent-context.js';
 import type { Caller } from './caller.js';
+import type { Visit } from './visit.js';
 
 const MAX_REQUEST_ID_LENGTH = 128;
 
@@ -27,6 +28,8 @@ export class Call {
   knowledgeVersion: number | undefined = undefined;
   /** Known once the debit is committed. */
   creditsRemaining: number | undefined = undefined;
+  /** Of a call that came over HTTP. */
+  visit: Visit | undefined = undefined;
   private remembered: Map<unknown, unknown> | undefined = undefined;
 
   constructor(
@@ -40,6 +43,11 @@ export class Call {
   get caller(): Caller {
     if (!this.identity) throw invalidCredentials();
     return this.identity;
+  }
+
+  /** Counts a large body or reply against the replica's memory. False if there is no room for it. */
+  hold(bytes: number): boolean {
+    return this.visit?.hold(bytes, this.identity?.accountId) ?? true;
   }
 
   /** Makes a value once for the whole request, so that all items of a batch share it. */

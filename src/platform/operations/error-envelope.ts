@@ -1,4 +1,4 @@
-import { isDatabaseOutage } from '../database/failures.js';
+import { isDatabaseOutage, outageRefusal } from '../database/failures.js';
 import { Choice, Integer, isJsonObject, List, OneOf, OpenObject, Reply, storable, Text } from '../dto/index.js';
 import { ApiError, ERROR_STATUS, type ErrorCode } from '../errors.js';
 import type { Logger } from '../logger.js';
@@ -52,7 +52,7 @@ export function envelopeOf(error: ApiError, call: Call): ErrorEnvelope {
 /** What a caller may be told of any failure. The detail of an unexpected one goes only to the log. */
 export function refusalFor(error: unknown, call: Call, logger: Logger): ApiError {
   if (error instanceof ApiError) return error;
-  if (isDatabaseOutage(error)) return new ApiError('service_unavailable', 'The database is unavailable.');
+  if (isDatabaseOutage(error)) return outageRefusal(error);
   logger.error({ err: error, request_id: call.requestId }, 'A request failed');
   return new ApiError('internal_error', 'The service failed to answer. Its log names the cause under this request id.');
 }

@@ -7,3 +7,4 @@ export * from './error-envelope.js';
 export { CurrentCall, FOR_OPERATORS, Operation } from './operation.js';
 export * from './operation-registry.js';
 export * from './pipeline.js';
+export * from './visit.js';

@@ -7,8 +7,11 @@ import type { Call } from './call.js';
 import { type Caller, requireScopes } from './caller.js';
 import { withinLatencyBudget } from './latency-budget.js';
 import type { BoundOperation, ParameterKind } from './operation-registry.js';
+import { overloaded, SMALL_BYTES } from './visit.js';
 
 const MAX_CALLS_AT_ONCE = 2_000;
+/** Its text, and the bytes that wait for the client. */
+const REPLY_COPIES = 2;
 
 export abstract class RateLimiter {
   /** Counts one request, or refuses it with a 429. */
@@ -58,16 +61,22 @@ export class Pipeline {
 
   async run(operation: BoundOperation, call: Call, input: Input): Promise<Answer> {
     if (operation.schemes.length === 0 || operation.relay) return this.work(operation, call, input);
-    if (this.running >= MAX_CALLS_AT_ONCE) throw new ApiError('service_unavailable', 'The service is overloaded.');
+    if (this.running >= MAX_CALLS_AT_ONCE) throw overloaded();
+    const { visit } = call;
     this.running++;
+    if (visit) visit.working++;
     try {
       authorize(operation, call.caller);
       await this.rateLimiter.admit(call.caller);
+      if (operation.credits) refuseIfAbandoned(call);
       const answer = await this.work(operation, call, input);
-      if (operation.credits) call.creditsRemaining = await this.biller.debit(call, operation.name);
+      if (!operation.credits) return answer;
+      refuseIfAbandoned(call);
+      call.creditsRemaining = await this.biller.debit(call, operation.name);
       return answer;
     } finally {
       this.running--;
+      if (visit) visit.working--;
     }
   }
 
@@ -82,8 +91,17 @@ export class Pipeline {
       operation.invoke(...operation.parameters.map((kind) => values[kind])),
     );
     if (operation.parameters.includes('response')) return { json: undefined };
-    return { json: result instanceof JsonText ? result.text : JSON.stringify(result) };
+    const json = result instanceof JsonText ? result.text : (JSON.stringify(result) as string | undefined);
+    const changedNothing = operation.credits || operation.method === 'GET';
+    if (json && json.length > SMALL_BYTES && !call.hold(REPLY_COPIES * json.length) && changedNothing)
+      throw overloaded();
+    return { json };
   }
+}
+
+/** Nobody pays for a reply that can no longer reach them. */
+function refuseIfAbandoned({ visit }: Call): void {
+  if (visit?.abandoned) throw new ApiError('service_unavailable', 'The client has gone.');
 }
 
 function authorize(operation: BoundOperation, caller: Caller): void {

@@ -1,10 +1,9 @@
 import { createWriteStream } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import yauzl from 'yauzl';
 import { compareText } from '../../domain/index.js';
+import { makeScratchFolder } from '../../platform/index.js';
 import { UnreadableInput } from './input-file.js';
 import { LARGEST_FILE, type OpenedFile, type RawFile, TOO_LARGE, withoutGz } from './raw-file.js';
 
@@ -29,12 +28,12 @@ export function isZip({ head }: OpenedFile): boolean {
 export async function* zipMembers(file: OpenedFile): AsyncGenerator<RawFile, void, void> {
   if (file.diskPath !== undefined) return yield* membersAt(file.diskPath, file);
   // An archive is read from its end, so one inside another has to be written out first.
-  const folder = await mkdtemp(join(tmpdir(), 'tis-zip-'));
+  const folder = await makeScratchFolder();
   try {
-    await pipeline(file.bytes(), createWriteStream(join(folder, 'archive')));
-    yield* membersAt(join(folder, 'archive'), file);
+    await pipeline(file.bytes(), createWriteStream(join(folder.path, 'archive')));
+    yield* membersAt(join(folder.path, 'archive'), file);
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    await folder.remove();
   }
 }
 

@@ -8,7 +8,7 @@ const NETWORK_CAUSES: readonly [RegExp, string][] = [
   [/SOCKET|ECONNRESET|EPIPE|LENGTH_MISMATCH|PREMATURE|^Z_|^HPE_/, 'the download was cut off or damaged'],
   [/CERT|TLS|SSL|SIGNATURE/, 'no trusted TLS connection could be made'],
   [/UND_ERR_ABORTED|UND_ERR_PRX/, 'the proxy refused the connection'],
-  [/ENOSPC/, 'the temporary folder is full'],
+  [/ENOSPC|EDQUOT/, 'the temporary folder is full'],
 ];
 
 /** Only an error's code is quoted: its message can hold a URL or a header. */

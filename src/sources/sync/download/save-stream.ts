@@ -1,8 +1,8 @@
 import { createWriteStream } from 'node:fs';
-import { mkdir, mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { makeScratchFolder } from '../../../platform/index.js';
 
 /** Returns the size, or throws `tooLarge` as soon as it passes the limit. */
 export async function saveStream(
@@ -29,10 +29,10 @@ export async function withSourceFolder<Result>(
   source: string,
   work: (folder: string) => Promise<Result>,
 ): Promise<Result> {
-  const parent = await mkdtemp(join(tmpdir(), 'tis-source-'));
+  const parent = await makeScratchFolder();
   try {
-    return await work(join(parent, source));
+    return await work(join(parent.path, source));
   } finally {
-    await rm(parent, { recursive: true, force: true });
+    await parent.remove();
   }
 }
