@@ -15,8 +15,8 @@ const CONFIDENCE_LEVELS = new Map(
   Object.entries({ confirmed: 1, veryhigh: 1, high: 1, medium: 0.5, moderate: 0.5, low: -0.5, verylow: -1 }),
 );
 
-/** The usual weight of each context field that was given and that the assessor didn't weigh itself. */
-export function callerClaims(context: AssessmentContext, alreadyWeighed: readonly string[] = []): ScoreComponent[] {
+/** One component for each context field that was given. */
+export function callerClaims(context: AssessmentContext): ScoreComponent[] {
   const { known_exploited, campaign_status, intel_confidence } = context;
   const listed = (list: readonly unknown[] | undefined): number | undefined =>
     list?.length ? WEIGHTS.listed : undefined;
@@ -38,8 +38,6 @@ export function callerClaims(context: AssessmentContext, alreadyWeighed: readonl
     targeted_regions: listed(context.targeted_regions),
   };
   return Object.entries(weights).flatMap(([field, value]) =>
-    value === undefined || alreadyWeighed.includes(field)
-      ? []
-      : [{ name: `caller_claim_${field}`, value, evidence: [] }],
+    value === undefined ? [] : [{ name: `caller_claim_${field}`, value, evidence: [] }],
   );
 }

@@ -22,7 +22,7 @@ export function presentVerdict(
   context: AssessmentContext | undefined,
   listLimit: number,
 ): PresentedVerdict {
-  const claims = context ? callerClaims(context, verdict.claimsWeighed) : [];
+  const claims = context ? callerClaims(context) : [];
   const { components, score } = addUp([...verdict.components, ...claims]);
   const priority = { decision_urgency: verdict.urgency ?? urgencyOf(score, verdict.mostUrgent), ranking_score: score };
   const confidence = toScore(verdict.confidence);

@@ -40,8 +40,7 @@ export interface Verdict {
   /** Beyond that of the components. */
   readonly evidence?: readonly EvidenceRef[];
   readonly metadata?: Readonly<Record<string, unknown>>;
-  /** The `context` fields that the assessor weighed itself. The others get their usual small weights. */
-  readonly claimsWeighed?: readonly string[];
+
   /** The assessor cut one of its own lists. */
   readonly truncated?: boolean;
   /** The sources or formats without which this verdict is degraded. */

@@ -68,8 +68,9 @@ export class HuntService {
       isThin ? [...leads, ...baselineLeads(subject, unread, hunt)] : leads,
       budgeted(Math.min(options?.max_pivots ?? DEFAULT_PIVOTS, limits.pivots)),
     );
+    const lengths = { ...limits, detections: budgeted(limits.detections), references: budgeted(limits.references) };
     const presented = await Promise.all(
-      chosen.map(async ([lead, score]) => presentPivot(await lead.draft(), score, limits)),
+      chosen.map(async ([lead, score]) => presentPivot(await lead.draft(), score, lengths)),
     );
     const entity = subject && hunt.playbook.graph.entity(subject.id);
     const chainLimit = options?.include_attack_chains === false ? 0 : budgeted(limits.chains);

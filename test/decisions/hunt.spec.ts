@@ -67,7 +67,7 @@ describe('a hunt for a subject', () => {
       metadata: { truncated: true },
     });
     const budgeted = await hunt({ query: 'Velvet Heron', ...constrained({ max_results_budget: 1 }) });
-    expect(budgeted.recommended_pivots).toHaveLength(1);
+    expect(budgeted.recommended_pivots).toMatchObject([{ detections: [{}], related_entities: [{}] }]);
   });
 
   it.each([

@@ -33,7 +33,7 @@ describe('abuse.ch', () => {
     });
     expect(await load({ 'a.json': first })).toMatchObject({ added: 0, changed: 0, withdrawn: 0 });
     expect(await stateOf('kept.example')).toBe('active');
-    expect((await evidenceOf('192.0.2.1'))[0].attributes).toMatchObject({ port: 443, confidence: 50 });
+    expect((await evidenceOf('192.0.2.1'))[0].attributes).toMatchObject({ port: 443, confidence: 0.5 });
   });
 
   it("reads ThreatFox's CSV and API replies as the same records", async () => {

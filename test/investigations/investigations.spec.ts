@@ -148,6 +148,11 @@ describe('tis investigate', () => {
     expect((await remote('Velvet Heron')).stdout).toBe(local.stdout);
   });
 
+  it('heads a CVE with its urgency, and with applicability only when given a product', async () => {
+    expect((await remote('GateCrash')).stdout).toMatch(/\n(IMMEDIATE|THIS WEEK) {2}known to be exploited/);
+    expect((await remote('GateCrash', '--product', 'Examplesoft Gateway')).stdout).toMatch(/\nUNKNOWN {2}known/);
+  });
+
   it('shows indicators defanged, and no control character from a source', async () => {
     const { stdout } = await remote('https://drop.bad-host.example/a.bin');
     expect(stdout).toMatch(/^hxxps:\/\/drop\[\.\]bad-host\[\.\]example\/a\[\.\]bin {2}url\nMALICIOUS/);

@@ -21,7 +21,7 @@ class IocSignals extends AssessmentSignals {
   @Choice(OBSERVABLE_TYPES) indicator_type!: string;
   @List(Text(), { description: 'The sources that list it.' }) sources!: string[];
   @Integer() listing_count!: number;
-  @Decimal({ nullable: true, description: 'The highest stated, in points out of 100.' }) source_confidence!:
+  @Decimal({ nullable: true, min: 0, max: 1, description: 'The highest that a source states.' }) source_confidence!:
     number | null;
   @Timestamp({ nullable: true, description: 'The latest observation that a source states.' }) last_seen!: string | null;
   @Timestamp({ nullable: true, description: 'The time from which its newest listing ages.' }) last_listed!:

@@ -95,6 +95,7 @@ export class IocAssessor implements Assessor {
       { name: 'enrichment', value: toScore(enrichment.boost * POINT), evidence: refsTo(accusing) },
     ];
     const { attributions, techniques, industries } = enrichment;
+    const stated = highest(basis.map(({ confidence }) => confidence));
     const isMatched = listings.length > 0 || tie !== undefined;
     return {
       components: components.filter(({ value }, position) => position === 0 || value > 0),
@@ -106,7 +107,7 @@ export class IocAssessor implements Assessor {
         indicator_type: subject.type,
         sources,
         listing_count: listings.length,
-        source_confidence: highest(basis.map(({ confidence }) => confidence)) ?? null,
+        source_confidence: stated === undefined ? null : toScore(stated * POINT),
         last_seen: isoTime(highest(listings.map(({ seenAt }) => seenAt))),
         last_listed: isoTime(listings[0]?.freshAt),
         warning_lists: reputation.warnings.map(({ list, effect }) => ({ name: list.name, class: effect })),

@@ -95,14 +95,15 @@ function originOf({ entity_type, candidates: [best] }: Resolution, input: string
   return `${words(entity_type ?? '')}${guessed || (best?.match_type === 'alias' ? `, also called ${best.matched_on}` : '')}`;
 }
 
-function verdictOf({ signals, confidence }: AssessmentReply): { headline: string; details: string[] } {
+function verdictOf({ signals, confidence, assessment_type }: AssessmentReply): { headline: string; details: string[] } {
   const { disposition, applicability, known_exploited, decision_urgency, recommended_action_type, ranking_score } =
     signals as typeof signals & {
       disposition?: string;
       applicability?: string;
       known_exploited?: boolean;
     };
-  const finding = disposition ?? applicability;
+  // Without an inventory, applicability is always unknown and says nothing of the CVE.
+  const finding = assessment_type === 'environment_assessment' ? applicability : disposition;
   return {
     headline: finding ?? decision_urgency,
     details: [

@@ -1,4 +1,4 @@
-import { abridge, dateOf, dayOf } from '../../domain/index.js';
+import { abridge, dateOf, dayOf, toScore } from '../../domain/index.js';
 import {
   type AllowlistEntry,
   type Evaluation,
@@ -51,7 +51,7 @@ export function describeListing(listing: Listing, index: IndicatorIndex, evaluat
     details.threat_type && `as ${details.threat_type.replaceAll('_', ' ')}`,
     details.port && `on port ${details.port}`,
     details.lists && `on ${details.lists} blocklist${details.lists === 1 ? '' : 's'}`,
-    confidence !== undefined && `with confidence ${confidence}`,
+    confidence !== undefined && `with confidence ${confidence}%`,
     `${listing.seenAt === undefined ? 'dated' : 'seen'} ${dateOf(dayOf(listing.freshAt))}`,
     event && `in "${event.title}"`,
   ];
@@ -71,7 +71,7 @@ export function describeListing(listing: Listing, index: IndicatorIndex, evaluat
       value: shown,
       ioc_state: state,
       trust: part.source.trust,
-      confidence,
+      confidence: confidence === undefined ? undefined : toScore(confidence / 100),
       last_seen: isoTime(listing.seenAt),
       valid_until: isoTime(listing.validUntil),
       attributions: names,

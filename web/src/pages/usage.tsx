@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { DAY_MS } from '../../../src/domain/days.js';
 import { useResource } from '../api/hooks.js';
 import { refreshProfile } from '../api/session.js';
 import type { Usage } from '../api/types.js';
@@ -10,7 +11,7 @@ import { Empty, Loaded } from '../ui/states.js';
 import { Table } from '../ui/table.js';
 
 const PERIODS = { '7 days': 7, '30 days': 30, '90 days': 90 };
-const DAY_MS = 86_400_000;
+
 /** The costliest operations get a colour each, and the rest share the last. */
 const COLOURS = 6;
 
