@@ -8,7 +8,7 @@ import {
   type EnvironmentContext,
   THREAT_ASSESSMENT,
 } from '../assessments/index.js';
-import { type Identity, isObservableType } from '../domain/index.js';
+import { abridge, type Identity, isObservableType } from '../domain/index.js';
 import { EVIDENCE_CREDITS, EvidenceService } from '../evidence/index.js';
 import { BRIEF_HUNT, FULL_HUNT, HUNT_CREDITS, type HuntLimits, HuntService } from '../hunt/index.js';
 import type { Inquiry } from '../knowledge/index.js';
@@ -22,6 +22,8 @@ const SIZES: Record<DetailLevel, { evidence: number; relationships: number; pivo
   standard: { evidence: 6, relationships: 12, pivots: 5, hunt: FULL_HUNT },
   deep: { evidence: 25, relationships: 50, pivots: 15, hunt: FULL_HUNT },
 };
+
+const LONGEST_REPEATED_NAME = 250;
 
 /** Runs the recommended order of operations on one snapshot. */
 @Injectable()
@@ -89,7 +91,7 @@ export class InvestigationService {
       { operation: 'relationships', credits: RELATIONSHIPS_CREDITS },
       { operation: 'hunt_pivots', credits: HUNT_CREDITS },
     );
-    return { assessment, evidence, relationships, hunt_pivots };
+    return withNameAbridged({ assessment, evidence, relationships, hunt_pivots }, subject);
   }
 
   private assessmentOf(
@@ -109,3 +111,10 @@ export class InvestigationService {
 type FollowUp = {
   [Step in 'assessment' | 'evidence' | 'relationships' | 'hunt_pivots']: NonNullable<InvestigationReply[Step]>;
 };
+
+/** The steps repeat the subject's name some fifteen times. A long URL stands whole in the first resolution only. */
+function withNameAbridged(steps: FollowUp, { name }: Identity): FollowUp {
+  if (name.length <= LONGEST_REPEATED_NAME) return steps;
+  const short = abridge(name, LONGEST_REPEATED_NAME);
+  return JSON.parse(JSON.stringify(steps), (_, value: unknown) => (value === name ? short : value)) as FollowUp;
+}

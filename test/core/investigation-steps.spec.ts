@@ -23,6 +23,7 @@ beforeAll(async () => {
       ],
       'mobile-attack',
     ),
+    'sectors.json': galaxyCluster('sector', { Shipping: {} }),
     'tools.json': galaxyCluster('tool', { Skylark: {} }),
     'vendor.json': galaxyCluster('microsoft-activity-group', { 'Mauve Squall': {} }),
   });
@@ -47,6 +48,7 @@ describe('resolution', () => {
     ['Brixmal', 'malware--brixmal-stealer', 'normalized'],
     ['Quillon ransomware', 'malware--quillon', 'normalized'],
     ['Velvte Heron', 'actor--apt91', 'fuzzy'],
+    ['Shippinng', 'sector--shipping', 'fuzzy'],
     ['what about Velvet Heron?', 'actor--apt91', 'in_text'],
     ['t9059/001', 'technique--t9059.001', 'external_id'],
     ['https://attack.mitre.org/techniques/T9059/001/', 'technique--t9059.001', 'external_id'],
@@ -90,6 +92,8 @@ describe('resolution', () => {
     ['no', 'not_found'],
     ['NO', 'resolved'],
     ['Germane', 'not_found'],
+    ['shopping', 'not_found'], // a word, though one letter from a sector
+
     ['actor--nobody', 'not_found'],
     ['?!', 'not_applicable'],
   ])('%s is %s', async (query, status) => expect((await resolve(query)).status).toBe(status));

@@ -66,8 +66,9 @@ describe('a hunt for a subject', () => {
       recommended_pivots: [{}, {}],
       metadata: { truncated: true },
     });
-    const budgeted = await hunt({ query: 'Velvet Heron', ...constrained({ max_results_budget: 1 }) });
-    expect(budgeted.recommended_pivots).toMatchObject([{ detections: [{}], related_entities: [{}] }]);
+    const budgeted = await hunt({ query: 'Velvet Heron', ...constrained({ max_results_budget: 2 }) });
+    expect(budgeted.recommended_pivots).toHaveLength(2);
+    expect(pivotOn(budgeted, 'technique--t1090').detections).toHaveLength(2);
   });
 
   it.each([

@@ -135,6 +135,16 @@ it('gives a client that openapi-typescript generates, which compiles and investi
   }
 });
 
+it.each([
+  [1500, 'brief', 16_000],
+  [8000, 'standard', 64_000],
+])('investigates a URL of %i characters at %s in under %i bytes', async (length, detail_level, most) => {
+  const query = `https://long.example/${'a'.repeat(length)}`;
+  const reply = await service.client.ok('/v2/investigations', { query, options: { detail_level } });
+  expect(reply.resolution.canonical_name).toBe(query);
+  expect(Buffer.byteLength(JSON.stringify(reply))).toBeLessThan(most);
+});
+
 describe('tis investigate', () => {
   const remote = (...args: string[]) =>
     runTis(['investigate', '--url', service.url, ...args], { TIS_API_KEY: service.account.key.token });

@@ -1,5 +1,6 @@
 import { compareText, distinctBy, type EntityType, isOrdinaryWord, nameKey, THREAT_TYPES } from '../../domain/index.js';
 import { type Holding, type NameIndex, soleStrongest, Strength } from '../../knowledge/index.js';
+import { isEnglishWord } from './english-words.js';
 import { ambiguousAmong, matchOf, resolvedAmong } from './holdings.js';
 import type { Outcome } from './match.js';
 import { type NearNames, typingErrors } from './near-names.js';
@@ -61,6 +62,8 @@ function isTypoOf(query: string, letters: number, { name, strength, entity }: Ho
         : FEWEST_LETTERS.elsewhere;
   if (letters < fewest) return false;
   const [typed, meant] = [wordsOf(query), wordsOf(name)];
+  // `complex` and `shopping` are meant as written, however near Komplex and Shipping are.
+  if (typed.length === 1 && isEnglishWord(typed[0] ?? '')) return false;
   if (typed.length !== meant.length) return edits === 1 && !isOrdinaryWord(query);
   if (typed.length === 1 && isAnotherWord(typed[0] ?? '', meant[0] ?? '', entity.type)) return false;
   return typed.every((word, position) => {
