@@ -1,5 +1,5 @@
 export { AffectedProducts, type NameMatch, type ProductMatch, signatureOf } from './affected-products.js';
-export { termsOfListings } from './listed-product.js';
+export { sharedListing, termsOfListings } from './listed-product.js';
 export { NameComparison } from './names/likeness.js';
 export * from './applicability.js';
 export * from './cpe.js';

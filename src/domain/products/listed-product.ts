@@ -1,18 +1,25 @@
 import { LRUCache } from 'lru-cache';
+import { memoised } from '../collections.js';
 import { termsOf } from './names/installed-name.js';
 import { type ListedName, readListedName } from './names/listed-name.js';
 import { type Respelling, respellingOf } from './names/vocabulary.js';
 import type { Listing } from './ranges/listing.js';
 import { VersionRanges } from './ranges/version-ranges.js';
 
-const CHARACTERS_KEPT = 2_000_000;
+const CHARACTERS_KEPT = 500_000;
+const lately = new LRUCache<string, Listing>({ maxSize: CHARACTERS_KEPT, sizeCalculation: (_, key) => key.length });
 
-/** A listing, read. The CVEs that one update fixes repeat the same listings, and share one reading of each. */
+/** The CVEs that one update fixes repeat the same listings. As one object, they are held and read only once. */
+export function sharedListing(listing: Listing): Listing {
+  const text = JSON.stringify(listing);
+  const shared = lately.get(text);
+  if (!shared) lately.set(text, listing);
+  return shared ?? listing;
+}
+
+/** A listing, read. */
 export class ListedProduct {
-  private static readonly lately = new LRUCache<string, ListedProduct>({
-    maxSize: CHARACTERS_KEPT,
-    sizeCalculation: (_, key) => key.length,
-  });
+  static readonly of = memoised((listing: Listing) => new ListedProduct(listing));
   private static count = 0;
 
   readonly serial = ListedProduct.count++;
@@ -25,13 +32,6 @@ export class ListedProduct {
     this.name = readListedName(listing);
     this.key = this.name.readings[0]?.key ?? '';
     this.respell = respellingOf(this.key);
-  }
-
-  static of(listing: Listing): ListedProduct {
-    const text = JSON.stringify(listing);
-    let product = this.lately.get(text);
-    if (!product) this.lately.set(text, (product = new ListedProduct(listing)));
-    return product;
   }
 
   get ranges(): VersionRanges {

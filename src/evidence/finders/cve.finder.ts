@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { readCve, toScore } from '../../domain/index.js';
 import {
-  CVE_EVIDENCE_TYPES,
+  CVE_EVIDENCE_PREFIXES,
   cveEvidenceId,
   type CveFacts,
   Cves,
@@ -18,7 +18,7 @@ const SSVC_SCORES = { supports: 0.85, contradicts: 0.6, contextual: 0.5 };
 /** CVE and NVD records, the SSVC assessments in them, and EPSS scores, as evidence. */
 @Injectable()
 export class CveEvidenceFinder implements EvidenceFinder {
-  readonly prefixes = Object.values(CVE_EVIDENCE_TYPES).map((type) => type.replace('_', '-'));
+  readonly prefixes = Object.values(CVE_EVIDENCE_PREFIXES);
 
   constructor(private readonly cves: Cves) {}
 

@@ -1,15 +1,18 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Pause } from './view.js';
 
-const SLICE_MS = 20;
+const SLICE_MS = 10;
 
+/** Work that runs side by side shares one slice, so a request waits no longer however much of it there is. */
 export function timeSlicer(): Pause {
   let sliceEnds = performance.now() + SLICE_MS;
+  let nextSlice: Promise<void> | undefined;
   return () => {
     if (performance.now() < sliceEnds) return undefined;
-    return setImmediate().then(() => {
+    return (nextSlice ??= setImmediate().then(() => {
+      nextSlice = undefined;
       sliceEnds = performance.now() + SLICE_MS;
-    });
+    }));
   };
 }
 

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { sharedListing } from '../../domain/index.js';
 import { Database, type Queryable } from '../../platform/index.js';
 import type { Knowledge } from '../snapshot/knowledge.js';
 import { visibleAt } from '../store/record-table.js';
@@ -16,9 +17,6 @@ interface Row {
   percentile: number;
 }
 
-/** Record bodies already in memory, by digest, so that they needn't be read again. */
-export type HeldBodies = Map<number, CveRecord>;
-
 const ROWS_OF = `
   SELECT key, part_id, tlp, digest, CASE WHEN digest = ANY($5::bigint[]) THEN NULL ELSE body END AS body,
     NULL::real AS score, NULL::real AS percentile
@@ -27,43 +25,41 @@ const ROWS_OF = `
   SELECT key, part_id, tlp, NULL, NULL, score, percentile
   FROM epss_scores WHERE part_id = ANY($4::integer[]) AND key = ANY($2::text[]) AND ${visibleAt('$1')}`;
 
-/** The rows of some CVEs, in the order of their names. */
+/** The rows of some CVEs, in the order of their names. A record that is `inMemory` isn't fetched again. */
 export async function readCveRows(
   database: Queryable,
   knowledge: Knowledge,
   names: readonly string[],
-  held: HeldBodies = new Map(),
-): Promise<(CveRows & { bodies: HeldBodies })[]> {
+  inMemory: readonly StoredCve[] = [],
+): Promise<CveRows[]> {
+  const held = new Map(inMemory.map(({ digest, body }) => [digest, body]));
   const [recordParts, scoreParts] = [CVE_RECORDS, EPSS_SCORES].map((table) =>
     partsHolding(knowledge.parts.values(), table).map(({ id }) => id),
   );
-  const found = new Map(
-    names.map((name) => [
-      name,
-      { records: [] as StoredCve[], scores: [] as StoredEpss[], bodies: new Map() as HeldBodies },
-    ]),
-  );
+  const found = new Map(names.map((name) => [name, { records: [] as StoredCve[], scores: [] as StoredEpss[] }]));
   const rows =
     recordParts?.length || scoreParts?.length
       ? await database.query<Row>(ROWS_OF, [knowledge.version, names, recordParts, scoreParts, [...held.keys()]])
       : [];
   for (const row of rows) {
     const [part, cve] = [knowledge.partOf(row), found.get(row.key)];
-    const body = row.body ?? held.get(row.digest ?? 0);
+    const body = row.body ? withSharedListings(row.body) : held.get(row.digest ?? 0);
     if (!part || !cve) continue;
     if (row.score !== null) cve.scores.push({ part, score: row.score, percentile: row.percentile });
-    else if (body) {
-      cve.records.push({ part, body });
-      cve.bodies.set(row.digest ?? 0, body);
-    }
+    else if (body) cve.records.push({ part, digest: row.digest ?? 0, body });
   }
   return names.flatMap((name) => found.get(name) ?? []);
+}
+
+function withSharedListings(body: CveRecord): CveRecord {
+  return Object.assign(body, { listings: body.listings.map(sharedListing) });
 }
 
 /** The names of the CVEs published last. */
 export async function readLatestCves(database: Queryable, { version }: Knowledge, limit: number): Promise<string[]> {
   const rows = await database.query<{ key: string }>(
-    `SELECT key FROM cve_records WHERE published IS NOT NULL AND ${visibleAt('$1')} ORDER BY published DESC, key DESC LIMIT $2`,
+    `SELECT DISTINCT published, key FROM cve_records WHERE published IS NOT NULL AND ${visibleAt('$1')}
+     ORDER BY published DESC, key DESC LIMIT $2`,
     [version, limit],
   );
   return rows.map(({ key }) => key);

@@ -10,7 +10,7 @@ import { nearestOf, Placement, type Range, startsAfter } from './placement.js';
 const MAJOR_IS_BRANCH = 10;
 /** A number this large after the installed version's last is a build, which the installed version left out. */
 const BUILD_NUMBER = 100;
-const CHARACTERS_KEPT = 1_000_000;
+const CHARACTERS_KEPT = 500_000;
 
 /** A listing's ranges, read once, and the judgement of a version against them. */
 export class VersionRanges {
