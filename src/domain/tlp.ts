@@ -15,3 +15,9 @@ export function readTlp(text: string): Tlp | undefined {
 export function tlpLevel(tlp: Tlp | undefined): number {
   return TLP_LEVELS.indexOf(tlp ?? 'clear');
 }
+
+export function strictestTlp(levels: readonly (Tlp | undefined)[]): Tlp | undefined {
+  let strictest: Tlp | undefined;
+  for (const tlp of levels) if (tlp && (!strictest || tlpLevel(tlp) > tlpLevel(strictest))) strictest = tlp;
+  return strictest;
+}

@@ -24,6 +24,7 @@ const SSDEEP = /^\d{1,10}:[A-Za-z0-9/+]{6,64}:[A-Za-z0-9/+]{1,64}$/;
 const ENCLOSED = /^(?:"(.*)"|'(.*)'|`(.*)`|“(.*)”|[^<>/]*<([^<>]*)>)$/;
 const SCHEME = /^(?:https?|s?ftp|ftps|tftp|wss?|tcp|udp|tls|ssl|smb|ldaps?|rmi|irc|stratum\+(?:tcp|ssl)):\/\//i;
 const HOST_AND_PORT = /^(?:\[([^\]]+)\]|([^:]+))(?::(\d{1,5}))?$/;
+const PREFIX_OR_MASK = /^\/(?:\d{1,3}|255(?:\.\d{1,3}){3})$/;
 const MAILBOX = /^(?:mailto:)?([\p{L}\p{N}.!#$%&'*+=^_`{|}~-]{1,64})@([^@]+)$/iu;
 
 /**
@@ -93,14 +94,15 @@ function readMailbox(value: string): Observable | undefined {
 
 function readWithoutScheme(value: string, wrappersLeft: number): Observable | undefined {
   const hostEnd = value.search(/[/?]/);
-  const host = hostEnd > 0 ? readEndpoint(value.slice(0, hostEnd)) : undefined;
-  const rest = value.slice(hostEnd);
+  const [start, rest] = [value.slice(0, Math.max(hostEnd, 0)), value.slice(hostEnd)];
+  const host = readHost(start) ?? readEndpoint(start);
   // A question mark at the end asks about the host; it starts no query string.
   if (!host || rest === '?') return host;
-  if (host.type === 'ip' && host.port === undefined && /^\/\d{1,3}$/.test(rest)) {
-    const freeBits = (host.name.includes(':') ? 128 : 32) - Number(rest.slice(1));
-    // A CIDR range is neither one address nor a URL.
-    if (freeBits >= 0) return freeBits === 0 ? host : undefined;
+  if (host.type === 'ip' && host.port === undefined && PREFIX_OR_MASK.test(rest)) {
+    const width = start.includes(':') ? 128 : 32;
+    if (rest === `/${width}` || rest === '/255.255.255.255') return host;
+    // A range is neither one address nor a URL.
+    if (!(Number(rest.slice(1)) > width)) return undefined;
   }
   return readUrl(`http://${value}`, wrappersLeft);
 }

@@ -1,3 +1,4 @@
+import type { Tlp } from '../../domain/index.js';
 import type { Part, Source } from './source.js';
 
 /** Stands among the tables for a change to a source's settings, after which every view is rebuilt. */
@@ -9,6 +10,10 @@ export interface StoredPart extends Omit<Part, 'source' | 'licence'> {
   readonly source: string;
   readonly licence?: string | undefined;
   readonly revision?: number | undefined;
+  /** The STIX markings that its files have defined, by id. */
+  readonly markings?: Readonly<Record<string, Tlp | null>> | undefined;
+  /** Where its file was, if it has only a file's name to go by. */
+  readonly path?: string | undefined;
 }
 
 /** What a knowledge version consists of, records apart. */

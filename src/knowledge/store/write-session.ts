@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { compareText } from '../../domain/index.js';
 import type { Database, Lease, Queryable } from '../../platform/index.js';
+import { isCompanion } from './encode-row.js';
 import { type Manifest, PARTS, SETTINGS, type StoredPart } from './manifest.js';
 import { noChanges, PartWriter } from './part-writer.js';
 import { RecordRepository } from './record.repository.js';
@@ -59,8 +60,22 @@ export class WriteSession {
     return this.parts.get(partKey(source, name));
   }
 
+  get allParts(): StoredPart[] {
+    return [...this.parts.values()];
+  }
+
   partsOf(source: string): StoredPart[] {
-    return [...this.parts.values()].filter((part) => part.source === source);
+    return this.allParts.filter((part) => part.source === source);
+  }
+
+  /** The keys of the records that a part had before this session, companions apart. */
+  async keysOf({ id, counts }: StoredPart): Promise<string[]> {
+    const keys: string[] = [];
+    for (const table of Object.keys(counts)) {
+      for await (const page of this.records.liveRows(table, id))
+        for (const { key, digest } of page) if (!isCompanion(digest)) keys.push(key);
+    }
+    return keys;
   }
 
   /** Returns how many records that withdraws. */
@@ -125,7 +140,7 @@ export class WriteSession {
     return {
       version,
       sources: [...this.sourcesByName.values()].sort((a, b) => compareText(a.name, b.name)),
-      parts: [...this.parts.values()],
+      parts: this.allParts,
       tableVersions: {
         ...this.base.tableVersions,
         ...Object.fromEntries([...this.changedTables].map((table) => [table, version])),

@@ -1,3 +1,4 @@
+import type { Tlp } from '../../domain/index.js';
 import type { SourceRecord } from '../../knowledge/index.js';
 import type { InputFile } from '../files/input-file.js';
 
@@ -13,6 +14,9 @@ export interface Skipped {
 
 export type ParsedRow = SourceRecord | Skipped;
 
+/** STIX marking definitions by id. One that is no TLP level, such as a copyright notice, is null. */
+export type Markings = ReadonlyMap<string, Tlp | null>;
+
 export interface ParsedPart {
   /** Its source's name in the catalogue, if the file is a recognised public source's. */
   readonly source?: string;
@@ -24,8 +28,9 @@ export interface ParsedPart {
    * snapshot: this file is the whole part, so absence is withdrawal.
    * window: it adds to the part and updates it; absence means nothing.
    * member: the files of one import that name this part are together a snapshot.
+   * file: a snapshot whose name is only its file's, which other files may have too. Its rows may be read twice.
    */
-  readonly mode: 'snapshot' | 'window' | 'member';
+  readonly mode: 'snapshot' | 'window' | 'member' | 'file';
   /** The date that the file states, in ISO 8601. Keep such dates out of the records, so that they don't change. */
   readonly datedAt?: string;
   /** Its rows have no dates of their own: without `datedAt`, the part takes the time of the import. */
@@ -36,6 +41,10 @@ export interface ParsedPart {
   readonly licence?: string;
   /** Small facts about the whole part, held in memory by every server. */
   readonly details?: Readonly<Record<string, unknown>>;
+  /** The markings that it defines, for the files that refer to them. */
+  readonly markings?: Markings;
+  /** It refers to a marking that a later file may define, so its rows are best read last. */
+  readonly waits?: boolean;
   /**
    * All at once, or in batches when the file can be large. Of two records with one key the first wins.
    * Throwing `UnreadableInput` half-way leaves the part as it was.
@@ -46,8 +55,8 @@ export interface ParsedPart {
 export interface ParseContext {
   /** The source that the operator named, if any. */
   readonly source: string | undefined;
-  /** The evaluation clock. */
-  readonly now: Date;
+  /** Those of the files imported so far. */
+  readonly markings: Markings;
   /** Says something that the operator should know, though the file was read. */
   warn(message: string): void;
   /** Whether the same folder or archive holds a file of this name, `.gz` apart. */

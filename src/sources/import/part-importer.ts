@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { latestOf, tlpLevel } from '../../domain/index.js';
 import {
+  type Changes,
   noChanges,
   type PartDescription,
   type PartWriter,
@@ -8,15 +9,21 @@ import {
   type SourceRecord,
   type WriteSession,
 } from '../../knowledge/index.js';
+import type { Clock } from '../../platform/index.js';
 import { UnreadableInput } from '../files/input-file.js';
 import { withoutGz } from '../files/raw-file.js';
 import type { ParsedPart, ParsedRow } from '../formats/format.js';
+import { FutureDates } from './future-dates.js';
 import { type ReportBuilder, SkipTally } from './import-report.js';
+import { Namesakes } from './namesakes.js';
 
 export interface PartOrigin {
   readonly source: Source;
   readonly format: string;
+  /** For messages. */
   readonly path: string;
+  /** Where the file is kept. An upload or a download is kept nowhere. */
+  readonly home: string | undefined;
 }
 
 interface OpenPart {
@@ -32,22 +39,54 @@ export class PartImporter {
   /** Parts that further files of this import may add to. */
   private readonly open = new Map<string, OpenPart>();
   private readonly snapshotPaths = new Map<string, string>();
+  private readonly namesakes: Namesakes;
+  private readonly future: FutureDates;
+  private readonly now: string;
 
   constructor(
     private readonly session: WriteSession,
     private readonly report: ReportBuilder,
-    private readonly now: Date,
+    clock: Clock,
     private readonly onRows: () => void,
-  ) {}
+  ) {
+    this.namesakes = new Namesakes(session);
+    this.future = new FutureDates(clock);
+    this.now = clock.now().toISOString();
+  }
 
-  async import(part: ParsedPart, origin: PartOrigin): Promise<void> {
+  /** Returns the name under which it is held. */
+  async import(parsed: ParsedPart, origin: PartOrigin): Promise<string> {
+    const { source, path, home } = origin;
+    if (this.future.has(parsed.datedAt))
+      this.report.warn(`${path}: its date, ${parsed.datedAt?.slice(0, 10)}, is in the future and is ignored`);
+    const part = this.future.offPart(parsed);
+    if (part.mode !== 'file') {
+      await this.land(part, { ...origin, home: undefined });
+      return part.name;
+    }
+
+    const placement = await this.namesakes.place(part, source.name, home);
+    const { name, replaces, beside } = placement;
+    const changes = await this.land({ ...part, name, mode: 'snapshot' }, origin).catch((error: unknown) => {
+      this.namesakes.release(source.name, part, placement);
+      throw error;
+    });
+    const other = (replaces ?? beside)?.path ?? `the earlier ${part.name}`;
+    if (beside) this.report.warn(`${path}: kept beside ${other}, with which it has little in common`);
+    if (replaces && changes.withdrawn + changes.changed > 0)
+      this.report.warn(`${path}: replaces ${other}, as a newer copy of it`);
+    return name;
+  }
+
+  private async land(part: ParsedPart, origin: PartOrigin): Promise<Changes> {
     const { source, path } = origin;
     const id = `${source.name}\n${part.name}`;
     const stored = this.open.get(id)?.description ?? this.session.part(source.name, part.name);
     const changes = noChanges();
     if ((part.revision ?? Infinity) < (stored?.revision ?? 0)) {
       this.report.warn(`${path}: left out, since a later revision of it is already held`);
-      return this.report.count(source.name, changes, path);
+      this.report.count(source.name, changes, path);
+      return changes;
     }
 
     const skips = new SkipTally();
@@ -91,6 +130,7 @@ export class PartImporter {
       this.snapshotPaths.set(id, path);
     }
     this.report.count(source.name, changes, path, skips);
+    return changes;
   }
 
   /** Ends the import. Members withdraw what they lack only if no file that may have been one of them failed. */
@@ -120,10 +160,10 @@ export class PartImporter {
 
   private describe(
     part: ParsedPart,
-    { source, format }: PartOrigin,
+    { source, format, home }: PartOrigin,
     stored: PartDescription | undefined,
   ): PartDescription {
-    const datedAt = part.datedAt ?? (part.undated ? this.now.toISOString() : undefined);
+    const datedAt = part.datedAt ?? (part.undated ? this.now : undefined);
     return {
       source: source.name,
       name: part.name,
@@ -131,13 +171,16 @@ export class PartImporter {
       licence: part.licence,
       revision: part.revision,
       details: part.details ?? {},
+      path: home,
+      markings: part.markings?.size ? { ...stored?.markings, ...Object.fromEntries(part.markings) } : stored?.markings,
       datedAt: part.mode === 'window' ? latestOf([datedAt, stored?.datedAt]) : datedAt,
     };
   }
 
   private admit(rows: readonly ParsedRow[], source: Source, skips: SkipTally): SourceRecord[] {
     const records: SourceRecord[] = [];
-    for (const row of rows) {
+    for (const parsed of rows) {
+      const row = 'skipped' in parsed ? parsed : this.future.offRecord(parsed);
       if ('skipped' in row) skips.add(row);
       else if (row.tlp && tlpLevel(row.tlp) > tlpLevel(source.maxTlp)) {
         const skipped = `marked TLP:${row.tlp.toUpperCase()}, above the source's limit (--max-tlp)`;

@@ -35,7 +35,7 @@ export const attackFormat: Format = {
     return [
       bundle.isWholeDomain
         ? { source: 'attack', name: bundle.domain, mode: 'snapshot', rows }
-        : { source: 'attack', name: `${bundle.domain} excerpt`, mode: 'member', rows },
+        : { source: 'attack', name: `${bundle.domain} excerpt`, mode: 'file', rows },
     ];
   },
 };

@@ -17,7 +17,7 @@ export const documentFormat: Format = {
     DOCUMENT_NAME.test(name) && !head.includes('\0') && (isHtml(head) || isProse(head, MARKDOWN_NAME.test(name))),
   async parse(file, context) {
     if (COMPANION_NAME.test(file.name)) return [];
-    return [{ name: file.name, mode: 'member', rows: [await documentReport(file, context)] }];
+    return [{ name: file.archive?.member ?? file.name, mode: 'file', rows: [await documentReport(file, context)] }];
   },
 };
 

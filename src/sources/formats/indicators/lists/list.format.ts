@@ -1,4 +1,4 @@
-import { markingIn, refang, type Tlp } from '../../../../domain/index.js';
+import { markingIn, refang, type Tlp, strictestTlp } from '../../../../domain/index.js';
 import { eventRecord, listingRecord } from '../../../../knowledge/index.js';
 import type { InputFile } from '../../../files/input-file.js';
 import type { Format, ParsedRow, Skipped } from '../../format.js';
@@ -6,7 +6,7 @@ import { documentReport } from '../../reports/index.js';
 import { rowsOf, timeReader } from '../export-format.js';
 import { headLines, isComment, splitLine, tableRows } from '../reading/table.js';
 import { dateOrderOf, statedDate } from '../reading/times.js';
-import { detailsOf, notAnIndicator, remarkOf, strictestTlp } from '../reading/values.js';
+import { detailsOf, notAnIndicator, remarkOf } from '../reading/values.js';
 import { type ListTable, listTableOf } from './columns.js';
 import { tableRowRecords } from './table-row.js';
 import { TextLineReader } from './text-lines.js';
@@ -36,11 +36,11 @@ export const listFormat: Format = {
     const table = listTableOf(file);
     const tlp = await markingOf(file, table);
     const time = timeReader(table && (await dateOrderOf(file)));
-    const listings = table
-      ? rowsOf(tableRows(file, table), ({ cells }) => tableRowRecords(cells, table, time, event))
-      : textRecords(file, event);
 
     async function* rows(): AsyncGenerator<ParsedRow[]> {
+      const listings = table
+        ? rowsOf(tableRows(file, table), ({ cells }) => tableRowRecords(cells, table, time, event))
+        : textRecords(file, event);
       let isEmpty = true;
       let linesOfProse = 0;
       for await (const batch of listings) {
@@ -55,12 +55,11 @@ export const listFormat: Format = {
       if (file.isSmall && linesOfProse >= LINES_OF_A_WRITE_UP)
         yield [{ ...(await documentReport(file, context)), tlp: markingIn(file.name, file.head) }];
     }
-    const part = { source, name, datedAt, undated: true };
-    // Publishers keep an iocs.csv in each of many folders. As members of one part, none replaces another.
-    if (!file.isSmall) return [{ ...part, mode: 'member', rows: rows() }];
+    const part = { source, name, mode: source ? 'member' : 'file', datedAt, undated: true } as const;
+    if (!file.isSmall) return [{ ...part, rows: { [Symbol.asyncIterator]: rows } }];
     const whole: ParsedRow[] = [];
     for await (const batch of rows()) whole.push(...batch);
-    return [{ ...part, mode: 'member', rows: whole }];
+    return [{ ...part, rows: whole }];
   },
 };
 

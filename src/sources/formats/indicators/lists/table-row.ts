@@ -1,4 +1,4 @@
-import { markingIn, readObservable, readTlp, refang } from '../../../../domain/index.js';
+import { markingIn, readObservable, readTlp, refang, strictestTlp } from '../../../../domain/index.js';
 import { label, listingRecord, type Standing, type Statement } from '../../../../knowledge/index.js';
 import type { ParsedRow } from '../../format.js';
 import { asWebAddress } from '../../json-values.js';
@@ -12,7 +12,6 @@ import {
   otherHashes,
   readWithPort,
   remarkOf,
-  strictestTlp,
   tagsOf,
   textOf,
 } from '../reading/values.js';

@@ -1,4 +1,11 @@
-import { latestOf, markingIn, type Observable, readObservable, type Tlp } from '../../../../domain/index.js';
+import {
+  latestOf,
+  markingIn,
+  type Observable,
+  readObservable,
+  type Tlp,
+  strictestTlp,
+} from '../../../../domain/index.js';
 import { listingRecord } from '../../../../knowledge/index.js';
 import type { ParsedRow } from '../../format.js';
 import { asWebAddress } from '../../json-values.js';
@@ -13,7 +20,6 @@ import {
   readStatedUrl,
   readWithPort,
   remarkOf,
-  strictestTlp,
   textOf,
   textsOf,
 } from '../reading/values.js';

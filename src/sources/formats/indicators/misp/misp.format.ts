@@ -1,9 +1,10 @@
+import { strictestTlp } from '../../../../domain/index.js';
 import { eventRecord, reportRecord, type SourceRecord } from '../../../../knowledge/index.js';
 import { type InputFile, UnreadableInput } from '../../../files/input-file.js';
 import type { Format, ParseContext, ParsedPart } from '../../format.js';
 import { asWebAddress } from '../../json-values.js';
 import { readTime } from '../reading/times.js';
-import { type Fields, flagOf, isFields, objectsIn, remarkOf, strictestTlp, textOf } from '../reading/values.js';
+import { type Fields, flagOf, isFields, objectsIn, remarkOf, textOf } from '../reading/values.js';
 import { attributeRecords, type Holder, isCitation, markingOfEvent, tagNamesOf } from './attributes.js';
 import { attributeTopic, labelsOf, readTags, referenceTo } from './tags.js';
 
@@ -76,7 +77,7 @@ function partOf(event: Fields, fallbackName: string): ParsedPart {
     source: PUBLIC_FEEDS.has(publisher?.toLowerCase() ?? '') ? publisher?.toLowerCase() : undefined,
     publisher,
     name,
-    mode: 'snapshot',
+    mode: name === fallbackName ? 'file' : 'snapshot',
     datedAt: changedAt ?? date,
     undated: true,
     revision: changedAt === undefined ? undefined : Date.parse(changedAt),
@@ -121,7 +122,8 @@ function describingRecords(
     { ...eventRecord(key, { title, date, url, labels: labelsOf({ topics, words: tagging.words }) }), tlp },
     reportRecord({
       kind: 'event',
-      uuid: key,
+      uuid: textOf(event.uuid) && key,
+      key,
       title,
       url,
       publishedAt: date,

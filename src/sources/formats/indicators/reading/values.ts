@@ -1,4 +1,4 @@
-import { abridge, type Observable, readObservable, type Tlp, tlpLevel } from '../../../../domain/index.js';
+import { abridge, type Observable, readObservable } from '../../../../domain/index.js';
 import type { ListingDetails } from '../../../../knowledge/index.js';
 import type { Skipped } from '../../format.js';
 import { asObject, type JsonObject } from '../../json-values.js';
@@ -90,14 +90,6 @@ export function readWithPort(value: string, port: unknown): Observable | undefin
 export function readStatedUrl(value: string): Observable | undefined {
   const observable = readObservable(value);
   return observable ?? (value.includes('://') ? undefined : readObservable(`http://${value}`));
-}
-
-export function strictestTlp(levels: readonly (Tlp | undefined)[]): Tlp | undefined {
-  return levels.reduce(
-    (strictest, tlp) =>
-      strictest === undefined || tlpLevel(tlp) > tlpLevel(strictest) ? (tlp ?? strictest) : strictest,
-    undefined,
-  );
 }
 
 export function notAnIndicator(value: string | undefined): Skipped {

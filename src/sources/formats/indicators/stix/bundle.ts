@@ -1,14 +1,15 @@
-import { markingIn, readTlp, type Tlp } from '../../../../domain/index.js';
+import { markingIn, readTlp, type Tlp, strictestTlp } from '../../../../domain/index.js';
 import type { SourceRecord } from '../../../../knowledge/index.js';
+import type { Markings } from '../../format.js';
 import { readTags } from '../misp/tags.js';
 import { asWebAddress } from '../../json-values.js';
 import { readTime } from '../reading/times.js';
-import { type Fields, isFields, objectsIn, remarkOf, strictestTlp, textOf, textsOf } from '../reading/values.js';
+import { type Fields, isFields, objectsIn, remarkOf, textOf, textsOf } from '../reading/values.js';
 
 export type StixObject = Fields & { readonly id: string; readonly type: string };
 
 /** TLP 1.0 and 2.0 have fixed ids, so a bundle need not define them. */
-const STANDARD_MARKINGS = new Map<string, Tlp>([
+const STANDARD_MARKINGS = new Map<string, Tlp | null>([
   ['613f2e26-407d-48c7-9eca-b8e91df99dc9', 'clear'],
   ['34098fce-860f-48ae-8e50-ebd3cc5e41da', 'green'],
   ['f88d31f6-486f-44da-b317-01333bde0b82', 'amber'],
@@ -18,6 +19,8 @@ const STANDARD_MARKINGS = new Map<string, Tlp>([
   ['55d920b0-5e8b-4f79-9ee9-91f868d9b421', 'amber'],
   ['939a9414-2ddd-4d32-a0cd-375ea402b003', 'amber+strict'],
   ['e828b379-4e03-4974-9ac4-e53a884c97c1', 'red'],
+  // ATT&CK's copyright notice, which comes with every object copied from it.
+  ['fa42a846-8d90-4e51-bc29-71d5b4802168', null],
 ]);
 
 export const STIX_ID = /^[a-z][a-z0-9-]{0,60}--[\w-]{1,64}$/;
@@ -40,23 +43,30 @@ export function firstLink(object: StixObject): string | undefined {
 /** The latest version of each object in one file. */
 export class Bundle {
   private readonly byId = new Map<string, StixObject>();
-  private readonly markingOfReport = new Map<string, Tlp | undefined>();
+  /** Those that it defines itself. */
+  readonly markings = new Map<string, Tlp | null>();
+  readonly objects: readonly StixObject[];
+  private markingOfReport: Map<string, Tlp | undefined> | undefined;
 
-  constructor(objects: readonly StixObject[]) {
+  constructor(
+    objects: readonly StixObject[],
+    private readonly otherMarkings: Markings,
+  ) {
     for (const object of objects) {
       const held = this.byId.get(object.id);
       if (!held || revisionOf(object) >= revisionOf(held)) this.byId.set(object.id, object);
     }
-    // MISP marks only the report when it exports an event, and means all that the report holds.
-    for (const report of this.objects.filter(({ type }) => type === 'report' || type === 'grouping')) {
-      const tlp = this.ownMarking(report);
-      for (const id of textsOf(report.object_refs))
-        this.markingOfReport.set(id, strictestTlp([tlp, this.markingOfReport.get(id)]));
+    this.objects = [...this.byId.values()];
+    for (const object of this.objects) {
+      if (object.type === 'marking-definition' && standardMarking(object.id) === undefined)
+        this.markings.set(object.id, levelDefinedBy(object) ?? null);
     }
   }
 
-  get objects(): StixObject[] {
-    return [...this.byId.values()];
+  /** The markings in use that no file has defined so far. */
+  get undefinedMarkings(): string[] {
+    const ids = this.objects.filter(({ type }) => type !== 'marking-definition').flatMap(markingIdsOf);
+    return [...new Set(ids)].filter((id) => this.definitionOf(id) === undefined);
   }
 
   get(id: unknown): StixObject | undefined {
@@ -76,7 +86,7 @@ export class Bundle {
   }
 
   tlpOf(object: StixObject): Tlp | undefined {
-    return this.ownMarking(object) ?? this.markingOfReport.get(object.id);
+    return this.ownMarking(object) ?? (this.markingOfReport ??= this.reportMarkings()).get(object.id);
   }
 
   /** Gives a record the version and the marking of the object that it comes from. */
@@ -89,25 +99,47 @@ export class Bundle {
     };
   }
 
-  private ownMarking(object: StixObject): Tlp | undefined {
-    const ids = [
-      ...textsOf(object.object_marking_refs),
-      ...objectsIn(object.granular_markings).flatMap((marking) => textsOf(marking.marking_ref)),
-    ];
-    return strictestTlp([
-      ...ids.map((id) => this.marking(id)),
-      readTags(textsOf(object.labels)).tlp,
-      markingIn(textOf(object.name)),
-    ]);
+  /** MISP marks only the report when it exports an event, and means all that the report holds. */
+  private reportMarkings(): Map<string, Tlp | undefined> {
+    const byMember = new Map<string, Tlp | undefined>();
+    for (const report of this.objects.filter(({ type }) => type === 'report' || type === 'grouping')) {
+      const tlp = this.ownMarking(report);
+      if (tlp) for (const id of textsOf(report.object_refs)) byMember.set(id, strictestTlp([tlp, byMember.get(id)]));
+    }
+    return byMember;
   }
 
-  private marking(id: string): Tlp | undefined {
-    const standard = STANDARD_MARKINGS.get(id.replace('marking-definition--', '').toLowerCase());
-    const marking = this.get(id);
-    if (standard ?? !marking) return standard;
-    const [definition] = objectsIn(marking?.definition);
-    const extensions = Object.values(objectsIn(marking?.extensions)[0] ?? {}).filter(isFields);
-    const levels = textsOf([definition?.tlp, ...extensions.map(({ tlp_2_0 }) => tlp_2_0)]).map(readTlp);
-    return strictestTlp([...levels, markingIn(...textsOf([marking?.name, definition?.statement]))]);
+  private ownMarking(object: StixObject): Tlp | undefined {
+    // A marking that can't be looked up may be the strictest there is.
+    const levels = markingIdsOf(object).map((id) => {
+      const level = this.definitionOf(id);
+      return level === undefined ? 'red' : (level ?? undefined);
+    });
+    return strictestTlp([...levels, readTags(textsOf(object.labels)).tlp, markingIn(textOf(object.name))]);
   }
+
+  private definitionOf(id: string): Tlp | null | undefined {
+    const standard = standardMarking(id);
+    if (standard !== undefined) return standard;
+    return this.markings.has(id) ? this.markings.get(id) : this.otherMarkings.get(id);
+  }
+}
+
+function standardMarking(id: string): Tlp | null | undefined {
+  return STANDARD_MARKINGS.get(id.replace('marking-definition--', '').toLowerCase());
+}
+
+function markingIdsOf({ object_marking_refs: whole, granular_markings: granular }: StixObject): string[] {
+  if (whole === undefined && granular === undefined) return [];
+  return [...textsOf(whole), ...objectsIn(granular).flatMap((marking) => textsOf(marking.marking_ref))];
+}
+
+function levelDefinedBy(marking: StixObject): Tlp | undefined {
+  const [definition] = objectsIn(marking.definition);
+  const extensions = Object.values(objectsIn(marking.extensions)[0] ?? {}).filter(isFields);
+  const levels = textsOf([definition?.tlp, ...extensions.map(({ tlp_2_0 }) => tlp_2_0)]);
+  return strictestTlp([
+    ...levels.map((level) => readTlp(level) ?? 'red'),
+    markingIn(...textsOf([marking.name, definition?.statement, marking.x_opencti_definition])),
+  ]);
 }

@@ -6,6 +6,7 @@ import {
   readCve,
   readSector,
   splitId,
+  strictestTlp,
 } from '../../../../domain/index.js';
 import {
   entryRecord,
@@ -20,7 +21,7 @@ import {
 import type { ParsedRow } from '../../format.js';
 import { labelOf, referenceTo, type Topic, topicNamed } from '../misp/tags.js';
 import { readTime } from '../reading/times.js';
-import { objectsIn, remarkOf, strictestTlp, textOf, textsOf } from '../reading/values.js';
+import { objectsIn, remarkOf, textOf, textsOf } from '../reading/values.js';
 import { type Bundle, firstLink, STIX_ID, type StixObject } from './bundle.js';
 
 export const ENTITY_KINDS = new Map<string, LabelKind & EntityType>([

@@ -1,3 +1,4 @@
+import { strictestTlp } from '../../../../domain/index.js';
 import { eventRecord, listingRecord, noteRecord, reportRecord, type Standing } from '../../../../knowledge/index.js';
 import type { ParsedRow } from '../../format.js';
 import { attributeTopic, labelOf, labelsOf, readTags, referenceTo } from '../misp/tags.js';
@@ -10,7 +11,6 @@ import {
   objectsIn,
   otherHashes,
   remarkOf,
-  strictestTlp,
   textOf,
   textsOf,
 } from '../reading/values.js';

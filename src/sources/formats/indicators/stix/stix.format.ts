@@ -27,23 +27,17 @@ const READERS = new Map<string, (object: StixObject, bundle: Bundle) => ParsedRo
 export const stixFormat: Format = {
   name: 'stix',
   recognises: ({ head }) => /^\s*[[{<]/.test(head) && (STIX_2.test(head) || STIX_1.test(head)),
-  async parse(file) {
+  async parse(file, context) {
     if (STIX_1.test(file.head)) throw new UnreadableInput('STIX 1 is not read: convert it to STIX 2');
     const items = itemsOf(await file.json());
-    const bundle = new Bundle(items.filter(isStixObject));
+    const bundle = new Bundle(items.filter(isStixObject), context.markings);
     const { creator } = bundle;
-    const rows = [
-      ...items
-        .filter((item) => !isStixObject(item))
-        .map(() => ({ skipped: 'an object with no STIX type or id', malformed: true })),
-      ...bundle.objects.flatMap(
-        (object) =>
-          READERS.get(object.type)?.(object, bundle) ?? {
-            skipped: 'a kind of object that is not kept',
-            example: object.type.slice(0, 60),
-          },
-      ),
-    ];
+    const waits = bundle.undefinedMarkings.length > 0;
+    const read = (): ParsedRow[] => {
+      const [marking] = waits ? bundle.undefinedMarkings : [];
+      if (marking) context.warn(`no imported file defines ${marking.slice(0, 80)}, so what it marks counts as TLP:RED`);
+      return rowsOf(items, bundle);
+    };
     // One part for all of a publisher's files, so that a later file can revise or revoke what an earlier one said.
     return [
       {
@@ -52,11 +46,33 @@ export const stixFormat: Format = {
         name: 'stix',
         mode: 'window',
         undated: hasUndatedIndicator(bundle),
-        rows,
+        markings: bundle.markings,
+        waits,
+        rows: waits ? later(read) : read(),
       },
     ];
   },
 };
+
+// eslint-disable-next-line @typescript-eslint/require-await -- batches are asynchronous, though this one needn't be
+async function* later(read: () => ParsedRow[]): AsyncGenerator<ParsedRow[]> {
+  yield read();
+}
+
+function rowsOf(items: readonly unknown[], bundle: Bundle): ParsedRow[] {
+  return [
+    ...items
+      .filter((item) => !isStixObject(item))
+      .map(() => ({ skipped: 'an object with no STIX type or id', malformed: true })),
+    ...bundle.objects.flatMap(
+      (object) =>
+        READERS.get(object.type)?.(object, bundle) ?? {
+          skipped: 'a kind of object that is not kept',
+          example: object.type.slice(0, 60),
+        },
+    ),
+  ];
+}
 
 function itemsOf(content: unknown): unknown[] {
   if (Array.isArray(content))
