@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { readWarningPattern } from '../../src/knowledge/index.js';
 import { TextLineReader } from '../../src/sources/formats/indicators/lists/text-lines.js';
-import { jsonMembers } from '../../src/sources/formats/indicators/reading/json-members.js';
-import { readTime } from '../../src/sources/formats/indicators/reading/times.js';
-import { confidenceOf } from '../../src/sources/formats/indicators/reading/values.js';
+import { jsonMembers } from '../../src/sources/formats/reading/json-members.js';
+import { readTime } from '../../src/sources/formats/reading/times.js';
+import { confidenceOf } from '../../src/sources/formats/indicators/values.js';
 import { readPattern } from '../../src/sources/formats/indicators/stix/pattern.js';
 import { hex } from './fixtures.js';
 

@@ -1,16 +1,12 @@
 import { readCitation, REPORT_FORMATS } from '../../src/sources/formats/reports/index.js';
-import { readWrittenDate } from '../../src/sources/formats/reports/written-date.js';
 import { rss } from './fixtures.js';
-
-function fileOf(name: string, text: string): any {
-  return { name, head: text, text: async () => text, json: async () => JSON.parse(text) };
-}
+import { readLeadingDate } from '../../src/sources/formats/reading/times.js';
+import { fileOf, parse } from '../sources/parse.js';
 
 const formatOf = (name: string, text: string) => REPORT_FORMATS.find((format) => format.recognises(fileOf(name, text)));
 
 async function read(name: string, text: string) {
-  const [part] = await formatOf(name, text)!.parse(fileOf(name, text), { warn() {} } as any);
-  return (part.rows as any[]).map(({ row, skipped }) =>
+  return (await parse(name, text)).rows.map(({ row, skipped }) =>
     skipped
       ? skipped
       : { ...row.card, ...JSON.parse(row.details), date: new Date(row.card.publishedAt).toJSON()?.slice(0, 10) },
@@ -27,7 +23,7 @@ it.each([
   ['8/25/26', '2026-08-25'],
   ['05/08/2026', undefined],
   ['31 February 2026', undefined],
-])('reads the date %s', (text, date) => expect(readWrittenDate(text)?.slice(0, 10)).toBe(date));
+])('reads the date %s', (text, date) => expect(readLeadingDate(text)?.slice(0, 10)).toBe(date));
 
 it.each([
   ['Doe, J. (2021, May 7). On Moths (2020). Retrieved June 1, 2021.', 'On Moths (2020)', '2021-05-07'],
@@ -62,14 +58,9 @@ it.each([
 ])('reads the APTnotes index %j', async (text) => expect(await read('index', text)).toMatchObject([ROW]));
 
 it('titles a SecAI-Lab row by its file, and guesses no date', async () => {
-  const rows = await read(
-    'i.csv',
-    'Date,Filename,Title,Download Url\n2020-03-04,Moths_ A study _ Acme,,https://a.example/m\n03/04/2020,b,,\n',
-  );
-  expect(rows).toMatchObject([
-    { title: 'Moths: A study', date: '2020-03-04' },
-    expect.stringMatching(/either way round/),
-  ]);
+  const index = 'Date,Filename,Title,Download Url\n2020-03-04,Moths_ A study _ Acme,,https://a.example/m\n';
+  expect(await read('i.csv', index)).toMatchObject([{ title: 'Moths: A study', date: '2020-03-04' }]);
+  await expect(read('i.csv', `${index}03/04/2020,b,,\n`)).rejects.toThrow('day first or month first');
 });
 
 it.each([

@@ -10,6 +10,7 @@ import type { Source } from './source.js';
 import { VersionRepository } from './version.repository.js';
 
 export type PartDescription = Omit<StoredPart, 'id' | 'counts' | 'changedIn'>;
+export type RecordKey = { readonly table: string; readonly key: string };
 type Amendment = (transaction: Queryable, version: number) => Promise<unknown>;
 
 /** With fewer new rows than this, the planner's statistics are left alone. */
@@ -69,11 +70,11 @@ export class WriteSession {
   }
 
   /** The keys of the records that a part had before this session, companions apart. */
-  async keysOf({ id, counts }: StoredPart): Promise<string[]> {
-    const keys: string[] = [];
+  async keysOf({ id, counts }: StoredPart): Promise<RecordKey[]> {
+    const keys: RecordKey[] = [];
     for (const table of Object.keys(counts)) {
       for await (const page of this.records.liveRows(table, id))
-        for (const { key, digest } of page) if (!isCompanion(digest)) keys.push(key);
+        for (const { key, digest } of page) if (!isCompanion(digest)) keys.push({ table, key });
     }
     return keys;
   }

@@ -5,7 +5,7 @@ import { galaxyFormat } from './galaxy/galaxy.format.js';
 import { INDICATOR_FORMATS } from './indicators/index.js';
 import { kevFormat } from './kev.format.js';
 import { REPORT_FORMATS } from './reports/index.js';
-import { SIGMA_FORMATS } from './sigma/index.js';
+import { sigmaFormat } from './sigma/sigma.format.js';
 import { VULNERABILITY_FORMATS } from './vulnerabilities/index.js';
 
 /** In the order in which they are asked. ATT&CK is STIX too, so it comes before the general STIX format. */
@@ -14,7 +14,7 @@ const FORMATS: readonly Format[] = [
   galaxyFormat,
   kevFormat,
   ...VULNERABILITY_FORMATS,
-  ...SIGMA_FORMATS,
+  sigmaFormat,
   ...INDICATOR_FORMATS,
   ...REPORT_FORMATS,
 ].sort((a, b) => Number(a.lastResort ?? false) - Number(b.lastResort ?? false));
@@ -35,5 +35,7 @@ export async function whyUnrecognised(file: InputFile): Promise<string> {
   if (file.head.includes('\0')) return 'not text in UTF-8, or in UTF-16 with a byte-order mark';
   // Broken JSON is the more useful thing to hear of, and this throws it.
   if (file.isSmall && /^\s*(\{|\[\s*[{"])/.test(file.head)) await file.json();
+  if (/^[^{[\s].*\s+(?:\[\s*)?\{\s*"/.test(file.head.slice(0, 500)))
+    return 'invalid JSON: there is other text above it';
   return 'not in a recognised format';
 }

@@ -1,24 +1,36 @@
-import Papa from 'papaparse';
 import { readCve } from '../../domain/index.js';
 import { entryRecord, KEV_FORMAT, type KevListing } from '../../knowledge/index.js';
 import { type InputFile, UnreadableInput } from '../files/input-file.js';
 import type { Format, ParsedRow } from './format.js';
-import { asObject, asText, asTexts, asTime, type JsonObject } from './json-values.js';
+import { asObject, asText, asTexts, type JsonObject } from './reading/json-values.js';
+import { type DateOrder, readTime } from './reading/times.js';
+import { allNamedRows, isJson, type Table, tableWith } from './reading/table.js';
+import { dateOrderOf } from './reading/file-dates.js';
 
 const SEARCH_PAGE = 'https://www.cisa.gov/known-exploited-vulnerabilities-catalog?search_api_fulltext=';
 
-const CSV_HEADER = /^\s*"?cveID"?[,;\t]"?vendorProject\b/;
+const FIELDS = [
+  ...['product', 'vulnerabilityName', 'dateAdded', 'shortDescription', 'requiredAction', 'dueDate'],
+  ...['knownRansomwareCampaignUse', 'cwes'],
+];
+
+const tableOf = (file: InputFile): Table | undefined => tableWith(file, [['cveID', 'vendorProject']], FIELDS);
 
 /** CISA's catalogue of known exploited vulnerabilities, as JSON or CSV. */
 export const kevFormat: Format = {
   name: KEV_FORMAT,
 
-  recognises: ({ head }) =>
-    CSV_HEADER.test(head) ||
-    (/^\s*\{/.test(head) && /"vulnerabilities"\s*:/.test(head) && /"(catalogVersion|cveID)"\s*:/.test(head)),
+  recognises: (file) =>
+    isJson(file.head)
+      ? /"vulnerabilities"\s*:/.test(file.head) && /"(catalogVersion|cveID)"\s*:/.test(file.head)
+      : tableOf(file) !== undefined,
 
   async parse(file) {
-    const { vulnerabilities, count, dateReleased } = await catalogueOf(file);
+    const table = tableOf(file);
+    const order = table && (await dateOrderOf(file));
+    const { vulnerabilities, count, dateReleased }: JsonObject = table
+      ? { vulnerabilities: await allNamedRows(file, table) }
+      : (asObject(await file.json()) ?? {});
     if (!Array.isArray(vulnerabilities) || vulnerabilities.length === 0)
       throw new UnreadableInput('the catalogue lists no vulnerabilities');
     if (typeof count === 'number' && vulnerabilities.length < count / 2) {
@@ -26,35 +38,27 @@ export const kevFormat: Format = {
         `cut off: the catalogue says that it has ${count} entries, and has ${vulnerabilities.length}`,
       );
     }
-    const rows = vulnerabilities.map((row) => readListing(asObject(row) ?? {}));
-    return [{ source: 'kev', name: 'catalogue', mode: 'snapshot', datedAt: asTime(dateReleased), rows }];
+    const rows = vulnerabilities.map((row) => readListing(asObject(row) ?? {}, order));
+    return [{ source: 'kev', name: 'catalogue', mode: 'snapshot', datedAt: readTime(dateReleased), rows }];
   },
 };
 
-async function catalogueOf(file: InputFile): Promise<JsonObject> {
-  if (!CSV_HEADER.test(file.head)) return asObject(await file.json()) ?? {};
-  const { data, errors } = Papa.parse<Record<string, string | undefined>>((await file.text()).trim(), {
-    header: true,
-    skipEmptyLines: 'greedy',
-  });
-  const broken = errors.find(({ code }) => code === 'MissingQuotes' || code === 'TooFewFields');
-  if (broken) throw new UnreadableInput(`cut off or damaged: ${broken.message}`);
-  return { vulnerabilities: data.map((row) => ({ ...row, cwes: row.cwes?.match(/CWE-\d+/g) })) };
-}
-
-function readListing(row: JsonObject): ParsedRow {
+function readListing(row: JsonObject, order: DateOrder | undefined): ParsedRow {
   const cve = readCve(asText(row.cveID) ?? '');
-  const added = asTime(row.dateAdded);
+  const added = readTime(row.dateAdded, order);
   if (!cve || !added) return { skipped: 'no CVE id or no date added', malformed: true, example: asText(row.cveID) };
   const listing: KevListing = {
     vendor: asText(row.vendorProject) ?? '',
     product: asText(row.product) ?? '',
     vulnerability_name: asText(row.vulnerabilityName) ?? cve.name,
     date_added: added.slice(0, 10),
-    due_date: asTime(row.dueDate)?.slice(0, 10),
+    due_date: readTime(row.dueDate, order)?.slice(0, 10),
     required_action: asText(row.requiredAction),
     ransomware_use: asText(row.knownRansomwareCampaignUse)?.toLowerCase() === 'known',
-    cwes: asTexts(row.cwes),
+    cwes:
+      asTexts(row.cwes)
+        .join()
+        .match(/CWE-\d+/g) ?? [],
   };
   return entryRecord(cve.name, {
     type: 'cve',

@@ -1,4 +1,4 @@
-import type { StoredPart, WriteSession } from '../../knowledge/index.js';
+import { type RecordKey, REPORTS, type StoredPart, type WriteSession } from '../../knowledge/index.js';
 import type { ParsedPart } from '../formats/format.js';
 
 /** Of the parts that other files of the same name brought, this many are compared with a new file. */
@@ -36,18 +36,35 @@ export class Namesakes {
     if (same && family.free.delete(same.name)) return { name: same.name };
 
     const others = likeliestFirst([...family.free.values()], path).slice(0, MOST_COMPARED);
-    const subjects = others.length > 0 ? await subjectsOf(part) : new Set<string>();
-    for (const other of others) {
-      if (!isNewerCopy(subjects, new Set((await this.session.keysOf(other)).map(subjectOf)))) continue;
-      family.free.delete(other.name);
-      return { name: other.name, replaces: other };
-    }
+    const replaces = others.length > 0 ? await this.earlierCopy(part, others) : undefined;
+    if (replaces && family.free.delete(replaces.name)) return { name: replaces.name, replaces };
     return { name: numbered(part.name, ++family.size), beside: others[0] };
   }
 
   /** For a file that could not be read, so that the numbers in use have no gap. */
   release(source: string, part: ParsedPart, { name }: Placement): void {
     if (!this.session.part(source, name)) this.familyOf(source, part.name).size--;
+  }
+
+  /** Removes all but the first part of a name, and returns how many records that withdraws. */
+  async removeOthers(source: string, name: string): Promise<number> {
+    let withdrawn = 0;
+    for (let number = 2, held; (held = this.session.part(source, numbered(name, number))); number++)
+      withdrawn += await this.session.removePart(held);
+    return withdrawn;
+  }
+
+  /** The one that it shares most with, if that is half of the shorter of the two and not just a few values. */
+  private async earlierCopy(part: ParsedPart, others: readonly StoredPart[]): Promise<StoredPart | undefined> {
+    const incoming = subjectsOf(await keysOf(part));
+    let [best, most]: [StoredPart | undefined, number] = [undefined, -1];
+    for (const other of others) {
+      const held = subjectsOf(await this.session.keysOf(other));
+      const shared = [...held].filter((subject) => incoming.has(subject)).length;
+      const least = Math.max(Math.min(held.size, incoming.size) / 2, held.size / 4);
+      if (shared >= least && shared > most) [best, most] = [other, shared];
+    }
+    return best;
   }
 
   private familyOf(source: string, name: string): Family {
@@ -78,21 +95,16 @@ function likeliestFirst(parts: readonly StoredPart[], path: string | undefined):
   return parts.toSorted((a, b) => isAlike(b) - isAlike(a) || b.changedIn - a.changedIn);
 }
 
-/** A listing's key goes on to its port and date, which a newer copy may change. */
-function subjectOf(key: string): string {
-  return key.split(' ', 1)[0] ?? key;
-}
-
-async function subjectsOf({ rows }: ParsedPart): Promise<Set<string>> {
-  const subjects = new Set<string>();
+async function keysOf({ rows }: ParsedPart): Promise<RecordKey[]> {
+  const keys: RecordKey[] = [];
   for await (const batch of Symbol.asyncIterator in rows ? rows : [rows]) {
-    for (const row of batch) if ('key' in row && !row.companion) subjects.add(subjectOf(row.key));
+    for (const row of batch) if ('key' in row && !row.companion) keys.push({ table: row.table.name, key: row.key });
   }
-  return subjects;
+  return keys;
 }
 
-/** They share half of the shorter one, and the new one is not just a few values out of the old. */
-function isNewerCopy(incoming: ReadonlySet<string>, held: ReadonlySet<string>): boolean {
-  const shared = [...held].filter((subject) => incoming.has(subject)).length;
-  return shared >= Math.min(held.size, incoming.size) / 2 && shared >= held.size / 4;
+/** What a part is about. A listing's key goes on to its port and date, which a newer copy may change. */
+function subjectsOf(keys: readonly RecordKey[]): Set<string> {
+  const values = keys.filter(({ table }) => table !== REPORTS.name);
+  return new Set((values.length > 0 ? values : keys).map(({ key }) => key.split(' ', 1)[0] ?? key));
 }

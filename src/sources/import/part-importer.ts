@@ -62,6 +62,9 @@ export class PartImporter {
     const part = this.future.offPart(parsed);
     if (part.mode !== 'file') {
       await this.land(part, { ...origin, home: undefined });
+      // A source that the operator calls a snapshot has one file of each name.
+      const withdrawn = part.mode === 'snapshot' ? await this.namesakes.removeOthers(source.name, part.name) : 0;
+      this.report.count(source.name, { ...noChanges(), withdrawn });
       return part.name;
     }
 

@@ -1,5 +1,6 @@
-import { asObjects, asText, asTexts, type JsonObject } from '../json-values.js';
+import { asObjects, asText, asTexts, type JsonObject } from '../reading/json-values.js';
 import { attackReference, ENTITY_TYPE_OF, isRetired } from './attack-object.js';
+import { bearsARestriction } from '../indicators/stix/bundle.js';
 
 const DOMAINS = ['enterprise-attack', 'mobile-attack', 'ics-attack'];
 const NOT_IN_ATTACK = new Set<unknown>(['indicator', 'report', 'observed-data', 'sighting', 'threat-actor']);
@@ -26,6 +27,7 @@ export class AttackBundle {
   /** Other publishers embed a few of ATT&CK's objects in their bundles; those must never pass for ATT&CK itself. */
   get isAttack(): boolean {
     if (this.objects.some(({ type }) => NOT_IN_ATTACK.has(type))) return false;
+    if (this.objects.some((object) => 'x_opencti_id' in object || bearsARestriction(object))) return false;
     if (this.matrices.length > 0) return true;
     const entities = this.objects.filter(({ type }) => ENTITY_TYPE_OF.has(type));
     const numbered = entities.filter((object) => attackReference(object).externalId);

@@ -1,8 +1,9 @@
 import type { EntityType } from '../../../domain/index.js';
 import type { EntryRecord } from '../../../knowledge/index.js';
-import { asObjects, asText, asTexts, asTime, type JsonObject } from '../json-values.js';
+import { asObjects, asText, asTexts, type JsonObject } from '../reading/json-values.js';
 import type { AttackBundle } from './attack-bundle.js';
 import { attackReference, plainText } from './attack-object.js';
+import { readTime } from '../reading/times.js';
 
 /** Analysts know these by their names; every other type goes by its ATT&CK id, which survives a rename. */
 const KNOWN_BY_NAME: readonly EntityType[] = ['actor', 'campaign', 'malware', 'data_source'];
@@ -27,9 +28,9 @@ export function readEntry(object: JsonObject, type: EntityType, name: string, bu
     description: plainText(object.description),
     url,
     platforms: asTexts(object.x_mitre_platforms).filter((platform) => platform !== 'None'),
-    modifiedAt: asTime(object.modified),
-    firstSeen: asTime(object.first_seen),
-    lastSeen: asTime(object.last_seen),
+    modifiedAt: readTime(object.modified),
+    firstSeen: readTime(object.first_seen),
+    lastSeen: readTime(object.last_seen),
     attributes: { domains: asTexts(object.x_mitre_domains), ...particulars(object, bundle) },
   };
 }

@@ -7,11 +7,13 @@ import {
   type Predicate,
   type SourceRecord,
 } from '../../../knowledge/index.js';
-import { asObjects, asText, asTexts, asTime, asWebAddress, type JsonObject } from '../json-values.js';
+import { asObjects, asText, asTexts, asWebAddress, type JsonObject } from '../reading/json-values.js';
 import { readCitation } from '../reports/index.js';
 import type { AttackBundle } from './attack-bundle.js';
 import { logSourceOf, phasesOf } from './attack-entries.js';
 import { attackReference, isRetired, plainText } from './attack-object.js';
+import { readTime } from '../reading/times.js';
+import { groupBy } from '../reading/group-by.js';
 
 export const PREDICATE_OF: ReadonlyMap<unknown, Predicate> = new Map([
   ['uses', 'uses'],
@@ -37,7 +39,7 @@ export function statedLinks(relationship: JsonObject, predicate: Predicate, bund
     description: plainText(relationship.description),
     citations: citations.length > 0 ? citations : undefined,
     date: latestOf(citations.map(({ date }) => date)),
-    lastSeen: asTime(source?.last_seen),
+    lastSeen: readTime(source?.last_seen),
   };
   const exploited = predicate === 'uses' ? exploitedCves(link.description ?? '', asText(target?.name) ?? '') : [];
   return [
@@ -107,7 +109,7 @@ export function embeddedLinks(object: JsonObject, bundle: AttackBundle): SourceR
       ];
     case 'intrusion-set':
     case 'campaign':
-      return targetingLinks(object, label, { from, status, inferred: true, lastSeen: asTime(object.last_seen) });
+      return targetingLinks(object, label, { from, status, inferred: true, lastSeen: readTime(object.last_seen) });
     default:
       return [];
   }
@@ -148,13 +150,4 @@ export function logSourceEntries(bundle: AttackBundle): SourceRecord[] {
     );
     return entryRecord(key, { type: 'data_source', name, incidental: true, attributes: { log_source: true } });
   });
-}
-
-function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string | undefined): [string, Item[]][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (key !== undefined && !groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups];
 }

@@ -1,5 +1,5 @@
 import type { EntityType } from '../../../domain/index.js';
-import { asObjects, asText, asWebAddress, type JsonObject } from '../json-values.js';
+import { asObjects, asText, asWebAddress, type JsonObject } from '../reading/json-values.js';
 
 export const ENTITY_TYPE_OF: ReadonlyMap<unknown, EntityType> = new Map([
   ['intrusion-set', 'actor'],

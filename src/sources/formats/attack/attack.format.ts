@@ -1,12 +1,13 @@
 import { ATTACK_FORMAT, entryRecord } from '../../../knowledge/index.js';
 import { UnreadableInput } from '../../files/input-file.js';
 import type { Format, ParsedRow } from '../format.js';
-import { asText, asTime, type JsonObject } from '../json-values.js';
+import { asText, type JsonObject } from '../reading/json-values.js';
 import { citedReports } from '../reports/index.js';
 import { type AttackBundle, bundleOf } from './attack-bundle.js';
 import { readEntry } from './attack-entries.js';
 import { embeddedLinks, logSourceEntries, PREDICATE_OF, statedLinks } from './attack-links.js';
 import { ENTITY_TYPE_OF } from './attack-object.js';
+import { readTime } from '../reading/times.js';
 
 /** These say something of the bundle or of other objects, and are read there. */
 const BOOKKEEPING = new Set<unknown>(['identity', 'marking-definition', 'x-mitre-matrix', 'x-mitre-collection']);
@@ -59,6 +60,6 @@ function rowsOf(object: JsonObject, bundle: AttackBundle): ParsedRow[] {
     : type && name
       ? [entryRecord(key, readEntry(object, type, name, bundle)), ...embeddedLinks(object, bundle)]
       : [];
-  const revision = Date.parse(asTime(object.modified) ?? '') || 0;
+  const revision = Date.parse(readTime(object.modified) ?? '') || 0;
   return records.map((record, position) => ({ ...record, revision, companion: position > 0 }));
 }

@@ -1,6 +1,6 @@
 import { type Identity, readCountry, readCve, splitId } from '../../../domain/index.js';
 import type { EntryRecord } from '../../../knowledge/index.js';
-import { asText, asTexts, asWebAddress, type JsonObject } from '../json-values.js';
+import { asText, asTexts, asWebAddress, type JsonObject } from '../reading/json-values.js';
 import type { ClusterKind } from './clusters.js';
 
 export interface GalaxyValue {

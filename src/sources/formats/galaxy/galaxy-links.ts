@@ -1,6 +1,6 @@
 import { type Identity, readCountry, readSectors } from '../../../domain/index.js';
 import { linkRecord, type LinkRecord, type Predicate, type SourceRecord } from '../../../knowledge/index.js';
-import { asObjects, asText, asTexts } from '../json-values.js';
+import { asObjects, asText, asTexts } from '../reading/json-values.js';
 import type { GalaxyValue } from './galaxy-entries.js';
 
 const ORIGIN_FIELDS = ['country', 'cfr-suspected-state-sponsor'];

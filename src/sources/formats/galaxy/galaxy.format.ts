@@ -2,7 +2,7 @@ import { nameKey } from '../../../domain/index.js';
 import { entryRecord, GALAXY_FORMAT } from '../../../knowledge/index.js';
 import { UnreadableInput } from '../../files/input-file.js';
 import type { Format, ParsedRow } from '../format.js';
-import { asObject, asText, type JsonObject } from '../json-values.js';
+import { asObject, asText, type JsonObject } from '../reading/json-values.js';
 import { type ClusterKind, CLUSTERS } from './clusters.js';
 import { entriesOf, type GalaxyValue } from './galaxy-entries.js';
 import { profileLinks, relatedLinks } from './galaxy-links.js';

@@ -1,6 +1,6 @@
 import { readObservable } from '../../../domain/index.js';
 import { type Label, label, listingRecord } from '../../../knowledge/index.js';
-import { asWebAddress } from '../json-values.js';
+import { asWebAddress, textOf, textsOf } from '../reading/json-values.js';
 import { exportFormat } from './export-format.js';
 import {
   confidenceOf,
@@ -12,9 +12,7 @@ import {
   readWithPort,
   remarkOf,
   tagsOf,
-  textOf,
-  textsOf,
-} from './reading/values.js';
+} from './values.js';
 
 const tagLabels = (tags: readonly string[]): Label[] => tags.map((tag) => label('tag', tag));
 
@@ -43,7 +41,7 @@ export const threatFoxFormat = exportFormat({
     const value = textOf(fields.ioc_value ?? fields.ioc);
     const observable = value && (fields.ioc_type === 'url' ? readStatedUrl(value) : readObservable(value));
     if (!observable) return [notAnIndicator(value)];
-    const id = textOf(fields.ioc_id ?? fields.id);
+    const id = textOf(fields.ioc_id ?? fields.id)?.replace(/\.0$/, '');
     const tags = tagsOf(fields.tags);
     const family = familyLabels(fields.malware_printable, fields.malware ?? fields.fk_malware);
     const firstSeen = time(fields.first_seen_utc, fields.first_seen);

@@ -2,9 +2,9 @@ import { readObservable } from '../../../domain/index.js';
 import { type Label, label, listingRecord, type Statement } from '../../../knowledge/index.js';
 import type { InputFile } from '../../files/input-file.js';
 import type { Format, ParsedRow } from '../format.js';
-import { asWebAddress } from '../json-values.js';
+import { asWebAddress } from '../reading/json-values.js';
 
-const BANNER = /^#.*Maltrail developers/im;
+const BANNER = /^#.*Maltrail\sdevelopers/im;
 const TRAIL_PATH =
   /(?:^|[\\/])(?:mal)?trails?(?:-\w+)?[\\/](?:static[\\/])?(?:malware|malicious|suspicious)[\\/][^\\/]+\.txt$/;
 const PLATFORM = /^(?:android|elf|osx|ios|python|powershell)_/;

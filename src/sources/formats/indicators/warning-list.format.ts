@@ -7,7 +7,8 @@ import {
 } from '../../../knowledge/index.js';
 import { UnreadableInput } from '../../files/input-file.js';
 import type { Format, ParsedRow } from '../format.js';
-import { type Fields, isFields, remarkOf, textOf, textsOf } from './reading/values.js';
+import { remarkOf } from './values.js';
+import { type JsonObject, isObject, textOf, textsOf } from '../reading/json-values.js';
 
 const MAX_ENTRY_LENGTH = 2048;
 
@@ -19,7 +20,7 @@ export const warningListFormat: Format = {
     (!isSmall || /"(?:name|matching_attributes)"\s*:/.test(head)),
   async parse(file) {
     const list = await file.json();
-    if (!isFields(list) || !Array.isArray(list.list))
+    if (!isObject(list) || !Array.isArray(list.list))
       throw new UnreadableInput('not a warning list: it has no "list" array');
     const folder = file.path.split(/[\\/]/).at(-2) ?? file.folder;
     const savedAs = file.name === 'list.json' ? folder : file.name.replace(/\.json$/i, '');
@@ -36,7 +37,7 @@ export const warningListFormat: Format = {
   },
 };
 
-function detailsOf(list: Fields, savedAs: string): WarningListDetails {
+function detailsOf(list: JsonObject, savedAs: string): WarningListDetails {
   const type = textOf(list.type)?.toLowerCase() ?? 'string';
   const match = WARNING_MATCH_TYPES.find((known) => known === type);
   if (!match)

@@ -1,6 +1,6 @@
 import { addressKey, type Reference, reportRecord, type SourceRecord, webAddress } from '../../../knowledge/index.js';
-import { asObjects, asText, type JsonObject } from '../json-values.js';
-import { calendarDay, monthNumber, readWrittenDate } from './written-date.js';
+import { asObjects, asText, type JsonObject } from '../reading/json-values.js';
+import { calendarDay, readLeadingDate } from '../reading/times.js';
 
 export interface CitedWork {
   readonly title?: string | undefined;
@@ -25,7 +25,7 @@ export function readCitation(description: string | undefined): CitedWork {
   const whole = (description ?? '').slice(0, MAX_CITATION_LENGTH).replace(/\s/g, ' ');
   const retrieved = RETRIEVED.exec(whole);
   const text = whole.slice(0, retrieved?.index);
-  const retrievedAt = readWrittenDate(retrieved?.[1]);
+  const retrievedAt = readLeadingDate(retrieved?.[1]);
   const bracketed = DATE_IN_BRACKETS.exec(text);
   const stated = bracketed ?? BARE_DATE.exec(text);
   if (!stated) {
@@ -37,7 +37,7 @@ export function readCitation(description: string | undefined): CitedWork {
   const [year, month, day] = bracketed ? [stated[3], stated[4] ?? stated[1], stated[5] ?? stated[2]] : stated.slice(1);
   return {
     title: tidy(text.slice(stated.index + stated[0].length)),
-    date: year && calendarDay(Number(year), month ? monthNumber(month) : 1, Number(day ?? 1)),
+    date: year && calendarDay(year, month, day),
     author: tidy(text.slice(0, stated.index)),
     retrievedAt,
   };

@@ -3,6 +3,7 @@ import { MAX_REPORT_LENGTH, reportRecord, type SourceRecord } from '../../../kno
 import { type InputFile, UnreadableInput } from '../../files/input-file.js';
 import type { Format, ParseContext } from '../format.js';
 import { isHtml, readDocument } from './read-document.js';
+import { readRule } from '../indicators/lists/rules.js';
 
 const DOCUMENT_NAME = /\.(?:md|markdown|txt|text|x?html?)$|^[^.]*$/i;
 const MARKDOWN_NAME = /\.(?:md|markdown)$/i;
@@ -24,15 +25,15 @@ export const documentFormat: Format = {
 export async function documentReport(file: InputFile, context: ParseContext): Promise<SourceRecord> {
   const report = readDocument(file.name, await file.text());
   const length = report.body?.trim().length ?? 0;
-  if (length === 0 && !report.summary) throw new UnreadableInput('The document has no text');
+  if (length === 0 && !report.summary) throw new UnreadableInput('the document has no text');
   if (length > MAX_REPORT_LENGTH)
-    context.warn(`Only the first ${MAX_REPORT_LENGTH.toLocaleString('en')} characters are searched`);
+    context.warn(`only the first ${MAX_REPORT_LENGTH.toLocaleString('en')} characters are searched`);
   return reportRecord(report);
 }
 
 function isProse(head: string, isMarkdown: boolean): boolean {
   if (/^\s*(?:[{<]|\[\s*[{"])/.test(head) && !isMarkdown) return false;
-  const lines = head.split(/[\r\n]+/, 400).filter((line) => /^\s*[^#;\s]/.test(line));
+  const lines = head.split(/[\r\n]+/, 400).filter((line) => /^\s*[^#;!\s]/.test(line) && /[^\s|:=-]/.test(line));
   const listed = lines.filter(listsAValue).length;
   const words = lines.join(' ').match(/(?<!\S)\p{L}+[,.:]?(?!\S)|\p{sc=Han}/gu)?.length ?? 0;
   if (isMarkdown) return words > 0 && (listed <= lines.length / 2 || lines.some(isSentence));
@@ -50,8 +51,9 @@ function isSentence(line: string): boolean {
 
 /** A value alone on its line, but for a bullet, a label or a remark. */
 function listsAValue(line: string): boolean {
+  if (readRule(line.trim())) return true;
   const [values = ''] = line.split(/\s(?:#|\/\/|- |\()/, 1);
-  const cells = values.split(/[\s,;|]+/).filter((cell) => /\w/.test(cell));
+  const cells = values.split(/[\s,;|`*]+/).filter((cell) => /\w/.test(cell));
   const at = cells.slice(0, 3).findIndex((cell) => readObservable(cell) !== undefined);
   return at >= 0 && (cells.length <= 3 || (at === 0 && !/\.\s*$/.test(line)));
 }

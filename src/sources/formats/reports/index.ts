@@ -5,6 +5,5 @@ import { aptNotesFormat, secAiLabFormat } from './report-index.format.js';
 
 export { citedReports, readCitation } from './citations.js';
 export { documentReport } from './document.format.js';
-export { plainText } from './html-text.js';
 
 export const REPORT_FORMATS: readonly Format[] = [newsFeedFormat, aptNotesFormat, secAiLabFormat, documentFormat];

@@ -3,9 +3,9 @@ import { markingIn } from '../../../domain/index.js';
 import { reportRecord } from '../../../knowledge/index.js';
 import { type InputFile, UnreadableInput } from '../../files/input-file.js';
 import type { Format, ParsedRow } from '../format.js';
-import { asObject, asObjects, asText, asTexts, type JsonObject } from '../json-values.js';
+import { asObject, asObjects, asText, asTexts, type JsonObject } from '../reading/json-values.js';
 import { plainText } from './html-text.js';
-import { readWrittenDate } from './written-date.js';
+import { readLeadingDate } from '../reading/times.js';
 
 const FEED_ELEMENT = /<(?:rss|(?:\w+:)?feed|rdf:RDF)[\s>]/i;
 const FEED_END = /<\/(?:rss|(?:\w+:)?feed|rdf:RDF)\s*>/i;
@@ -41,11 +41,11 @@ export const newsFeedFormat: Format = {
 
 async function readFeed(file: InputFile): Promise<JsonObject> {
   const text = await file.text();
-  if (!FEED_END.test(text)) throw new UnreadableInput('The feed is cut off: its closing tag is missing');
+  if (!FEED_END.test(text)) throw new UnreadableInput('cut off: its closing tag is missing');
   try {
     return parseFeed(text).feed;
   } catch (error) {
-    throw new UnreadableInput(`Not a readable RSS or Atom feed: ${(error as Error).message}`);
+    throw new UnreadableInput(`not a readable RSS or Atom feed: ${(error as Error).message}`);
   }
 }
 
@@ -64,11 +64,11 @@ function articleOf(item: JsonObject, publisher: string | undefined, site: string
   const body = plainText(asText(asObject(item.content)?.encoded) ?? valueOf(item.content)).replace(BLOG_FOOTER, '');
   const title = plainText(valueOf(item.title)).trim() || (summary || body).slice(0, 120);
   const guid = valueOf(item.guid ?? item.id);
-  if (!title.trim()) return { skipped: 'An item has neither title nor text', malformed: true, example: guid };
+  if (!title.trim()) return { skipped: 'an item with neither title nor text', malformed: true, example: guid };
 
   const link = linkOf(item) ?? (/^https?:/.test(guid ?? '') ? guid : undefined);
   const dates = [item.pubDate, item.published, ...asTexts(core?.dates), item.updated].map((date) =>
-    readWrittenDate(asText(date)),
+    readLeadingDate(asText(date)),
   );
   const keywords = asObjects(item.categories).flatMap(({ name, term }) => asText(name ?? term) ?? []);
   const changedAt = dates.findLast(Boolean);

@@ -1,9 +1,9 @@
 import { parse as parseYaml } from 'yaml';
 import { markingIn, TLP_MARK } from '../../../domain/index.js';
 import { MAX_REPORT_LENGTH, type ReportInput } from '../../../knowledge/index.js';
-import { asObject, asText, asTexts } from '../json-values.js';
+import { asObject, asText, asTexts } from '../reading/json-values.js';
 import { htmlText } from './html-text.js';
-import { readWrittenDate } from './written-date.js';
+import { readLeadingDate } from '../reading/times.js';
 
 /** What a document says of itself, by lower-case field name, and its text. */
 interface Contents {
@@ -35,7 +35,7 @@ export function readDocument(fileName: string, whole: string): ReportInput {
     const [
       ,
       name = '',
-      value = /\d{4}$|^\d{4}.{6}$/.test(line) && line.length < 32 && readWrittenDate(line) ? line : undefined,
+      value = /\d{4}$|^\d{4}.{6}$/.test(line) && line.length < 32 && readLeadingDate(line) ? line : undefined,
     ] = HEADER_LINE.exec(line) ?? [];
     const key = name.toLowerCase() || 'date';
     if (value !== undefined && !fields.has(key)) fields.set(key, value);
@@ -65,7 +65,7 @@ export function readDocument(fileName: string, whole: string): ReportInput {
     key: fileName,
     title: title ?? fileName.replace(/\.\w+$/, '').replace(/[_-]/g, ' '),
     url: field('canonical', 'og:url', 'url', 'link'),
-    publishedAt: readWrittenDate(dates[0]) ?? readWrittenDate(/\b20\d\d-\d\d-\d\d/.exec(dates.join(' '))?.[0]),
+    publishedAt: readLeadingDate(dates[0]) ?? readLeadingDate(/\b20\d\d-\d\d-\d\d/.exec(dates.join(' '))?.[0]),
     publisher: field('publisher', 'og:site_name'),
     author: field('author', 'authors'),
     summary: field('summary', 'description', 'og:description'),

@@ -1,4 +1,4 @@
-import { abridge, readTlp } from '../../../domain/index.js';
+import { abridge, markingIn } from '../../../domain/index.js';
 import {
   DETECTION_RULES,
   isRetiredRule,
@@ -9,7 +9,8 @@ import {
   type RuleRow,
 } from '../../../knowledge/index.js';
 import type { ParsedRow } from '../format.js';
-import { asObject, asText, asTexts, asTime, asWebAddress, type JsonObject } from '../json-values.js';
+import { asObject, asText, asTexts, asWebAddress, type JsonObject } from '../reading/json-values.js';
+import { readLeadingDate } from '../reading/times.js';
 
 const REPOSITORY = 'https://github.com/SigmaHQ/sigma/blob/master/';
 const THREAT_FOLDER = /^rules-emerging-threats\/\d{4}\/(?:TA|Malware)\/([^/]+)\//;
@@ -45,27 +46,22 @@ export function readRule(rule: JsonObject, text: string, repositoryPath: string 
     filedUnder: THREAT_FOLDER.exec(repositoryPath ?? '')?.[1],
     url: repositoryPath && REPOSITORY + encodeURI(repositoryPath),
     licence: line(rule.license, 200),
-    createdAt: timeOf(rule.date),
-    modifiedAt: timeOf(rule.modified),
+    createdAt: readLeadingDate(asText(rule.date)),
+    modifiedAt: readLeadingDate(asText(rule.modified)),
   };
   const changedAt = card.modifiedAt ?? card.createdAt;
   return {
     table: DETECTION_RULES,
     key: line(rule.id, 200)?.toLowerCase() ?? `${logSourceName(card.logSource)} ${card.title}`,
-    row: { card, text: text.replaceAll('\r\n', '\n') } satisfies RuleRow,
+    row: { card, text } satisfies RuleRow,
     revision: changedAt === undefined ? undefined : Date.parse(changedAt),
-    tlp: tags.flatMap((tag) => (tag.startsWith('tlp.') ? (readTlp(tag.slice('tlp.'.length)) ?? []) : []))[0],
+    tlp: markingIn(...tags.map((tag) => tag.replace('.', ':')), asText(rule.tlp) && `TLP:${asText(rule.tlp)}`),
     withdrawn: isRetiredRule(card),
   };
 }
 
 function line(value: unknown, limit: number): string | undefined {
   return abridge(asText(value) ?? '', limit) || undefined;
-}
-
-/** Rules from before 2024 write their dates with slashes. */
-function timeOf(value: unknown): string | undefined {
-  return asTime(asText(value)?.replaceAll('/', '-'));
 }
 
 function logSourceOf({ product, category, service }: JsonObject): LogSource {

@@ -1,7 +1,7 @@
 import { type Document, parseAllDocuments } from 'yaml';
 import { type InputFile, UnreadableInput } from '../../files/input-file.js';
 import type { Format, ParsedRow } from '../format.js';
-import { asObject, type JsonObject } from '../json-values.js';
+import { asObject, type JsonObject } from '../reading/json-values.js';
 import { readRule } from './read-rule.js';
 
 const LONGEST_FILE = 8 * 1024 * 1024;
@@ -17,7 +17,7 @@ export const sigmaFormat: Format = {
   recognises: ({ head }) => /^title\s*:/m.test(head) && /^(logsource|detection|correlation)\s*:\s*($|[{#])/m.test(head),
 
   async parse(file) {
-    const text = await file.text();
+    const text = (await file.text()).replace(/\r\n?/g, '\n');
     if (text.length > LONGEST_FILE) throw new UnreadableInput('a Sigma file may be 8 MiB at most');
     const repositoryPath = SIGMAHQ_PATH.exec(file.path.replaceAll('\\', '/'))?.[1];
     const rows = readRules(text, repositoryPath);

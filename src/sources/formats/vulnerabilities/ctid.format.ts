@@ -2,7 +2,8 @@ import { abridge, readCve } from '../../../domain/index.js';
 import { linkRecord } from '../../../knowledge/index.js';
 import { UnreadableInput } from '../../files/input-file.js';
 import type { Format, ParsedRow } from '../format.js';
-import { asObject, asObjects, asText, asTexts, asTime, asWebAddress, type JsonObject } from '../json-values.js';
+import { asObject, asObjects, asText, asTexts, asWebAddress, type JsonObject } from '../reading/json-values.js';
+import { readTime } from '../reading/times.js';
 
 /** The Center for Threat-Informed Defense's mappings of known-exploited CVEs to ATT&CK techniques. */
 export const ctidFormat: Format = {
@@ -16,8 +17,9 @@ export const ctidFormat: Format = {
     const metadata = asObject(content.metadata) ?? {};
     const mappings = asObjects(content.mapping_objects);
     if (mappings.length === 0) throw new UnreadableInput('the file has no mapping_objects');
-    const datedAt = readAmericanDate(metadata.last_update) ?? readAmericanDate(metadata.creation_date);
-    const rows = mappings.map((mapping) => readMapping(mapping, readAmericanDate(metadata.creation_date)));
+    const createdAt = readTime(metadata.creation_date, 'month first');
+    const datedAt = readTime(metadata.last_update, 'month first') ?? createdAt;
+    const rows = mappings.map((mapping) => readMapping(mapping, createdAt));
     return [
       { source: 'ctid', name: asText(metadata.technology_domain) ?? 'enterprise', mode: 'snapshot', datedAt, rows },
     ];
@@ -41,9 +43,4 @@ function readMapping(mapping: JsonObject, date: string | undefined): ParsedRow {
     date,
     attributes: { mapping_type: type, mapped_technique_id: technique },
   });
-}
-
-function readAmericanDate(value: unknown): string | undefined {
-  const [, month = '', day = '', year] = /^(\d\d?)\/(\d\d?)\/(\d{4})$/.exec(asText(value) ?? '') ?? [];
-  return asTime(year ? `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}` : value);
 }

@@ -1,7 +1,7 @@
 import { readCnaListings, readCpeListings, readCve } from '../../../domain/index.js';
 import { cveRecords } from '../../../knowledge/index.js';
 import type { Format, ParsedRow } from '../format.js';
-import { asObject, asObjects, asText, asTime, type JsonObject } from '../json-values.js';
+import { asObject, asObjects, asText, type JsonObject } from '../reading/json-values.js';
 import {
   readAffected,
   readConfigurations,
@@ -11,6 +11,7 @@ import {
   readReferences,
   readSsvc,
 } from './record-fields.js';
+import { readTime } from '../reading/times.js';
 
 const CVSS_FIELDS = ['cvssV3_1', 'cvssV4_0', 'cvssV3_0', 'cvssV2_0'];
 /** `delta.json` and `deltaLog.json`, which lie among the records. */
@@ -29,7 +30,7 @@ export const cveFormat: Format = {
     if (CHANGE_LOG.test(file.head)) return [];
     const records = [await file.json()].flat().map((record) => asObject(record) ?? {});
     const datedAt = records
-      .flatMap(({ cveMetadata }) => asTime(asObject(cveMetadata)?.dateUpdated) ?? [])
+      .flatMap(({ cveMetadata }) => readTime(asObject(cveMetadata)?.dateUpdated) ?? [])
       .sort()
       .at(-1);
     return [{ source: 'cve', name: 'records', mode: 'window', datedAt, rows: records.flatMap(readRecord) }];
@@ -62,12 +63,12 @@ function readRecord({ cveMetadata, containers }: JsonObject): ParsedRow[] {
     title: asText(cna.title)?.slice(0, 300),
     description: readDescription(cna.descriptions ?? cna.rejectedReasons),
     assigner: asText(metadata.assignerShortName),
-    publishedAt: asTime(metadata.datePublished),
-    modifiedAt: asTime(metadata.dateUpdated) ?? asTime(metadata.dateRejected) ?? asTime(metadata.datePublished),
+    publishedAt: readTime(metadata.datePublished),
+    modifiedAt: readTime(metadata.dateUpdated) ?? readTime(metadata.dateRejected) ?? readTime(metadata.datePublished),
     rejected: rejected || undefined,
     cvss: readCvss(CVSS_FIELDS.flatMap((field) => metrics.map((metric) => metric[field]))),
     ssvc: readSsvc(otherMetric('ssvc')),
-    kevAddedOn: asTime(otherMetric('kev')?.dateAdded)?.slice(0, 10),
+    kevAddedOn: readTime(otherMetric('kev')?.dateAdded)?.slice(0, 10),
     cwes: readCwes(problems.map(({ cweId, description }) => cweId ?? description)),
     references: readReferences(cna.references),
     listings: rejected

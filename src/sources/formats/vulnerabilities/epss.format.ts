@@ -2,73 +2,41 @@ import { readCve } from '../../../domain/index.js';
 import { epssRecord } from '../../../knowledge/index.js';
 import { type InputFile, UnreadableInput } from '../../files/input-file.js';
 import type { Format, ParsedRow } from '../format.js';
-import { asTime } from '../json-values.js';
+import { readFigure } from '../reading/figures.js';
+import { type NamedCells, namedRows, type Table, tableWith } from '../reading/table.js';
+import { readTime } from '../reading/times.js';
 
-const SEPARATORS = [',', ';', '\t', '|'];
-
-interface Header {
-  readonly separator: string;
-  readonly columns: readonly string[];
-}
+const COLUMNS = ['cve', 'epss', 'percentile'];
 
 /** FIRST's daily table of exploitation forecasts. */
 export const epssFormat: Format = {
   name: 'epss',
 
-  recognises: ({ head }) => headerIn(head) !== undefined,
+  recognises: (file) => tableWith(file, [COLUMNS]) !== undefined,
 
   parse(file) {
-    const header = headerIn(file.head);
-    if (!header) throw new UnreadableInput('no header with the columns cve, epss and percentile');
-    const datedAt = asTime(/score_date:\s*([\d:TZ+-]+)/i.exec(file.head)?.[1]);
-    const details = { model: /model_version:\s*([\w.]+)/i.exec(file.head)?.[1] };
+    const table = tableWith(file, [COLUMNS]);
+    if (!table) throw new UnreadableInput('no header with the columns cve, epss and percentile');
+    const datedAt = readTime(/score_date:\s*([\d:TZ+-]+)/i.exec(file.head)?.[1]);
+    const details = { model: /model_version:\s*([\w.]{1,60})/i.exec(file.head)?.[1] };
     return Promise.resolve([
-      { source: 'epss', name: 'scores', mode: 'snapshot', datedAt, details, rows: readRows(file, header) },
+      { source: 'epss', name: 'scores', mode: 'snapshot', datedAt, details, rows: readRows(file, table) },
     ]);
   },
 };
 
-function cellsOf(line: string, separator: string): string[] {
-  return line.split(separator).map((cell) => cell.replaceAll('"', '').trim());
-}
-
-function headerIn(head: string): Header | undefined {
-  return head
-    .slice(0, 2000)
-    .toLowerCase()
-    .split(/[\r\n]+/)
-    .flatMap((line) => SEPARATORS.map((separator) => ({ separator, columns: cellsOf(line, separator) })))
-    .find(({ columns }) => ['cve', 'epss', 'percentile'].every((column) => columns.includes(column)));
-}
-
-async function* readRows(file: InputFile, { separator, columns }: Header): AsyncGenerator<ParsedRow[]> {
-  const [cveAt = 0, scoreAt = 0, percentileAt = 0] = ['cve', 'epss', 'percentile'].map((column) =>
-    columns.indexOf(column),
-  );
-  const shareIn = (cell = ''): number => (cell === '' ? NaN : Number(cell.replace(',', '.')));
-  let scores = 0;
-  let isPastHeader = false;
-  for await (const lines of file.lines()) {
-    const rows: ParsedRow[] = [];
-    for (const line of lines) {
-      const cells = cellsOf(line, separator);
-      if (cells[cveAt]?.toLowerCase() === 'cve') isPastHeader = true;
-      else if (isPastHeader && !line.startsWith('#') && cells.some(Boolean)) {
-        const [cve, score, percentile] = [
-          readCve(cells[cveAt] ?? ''),
-          shareIn(cells[scoreAt]),
-          shareIn(cells[percentileAt]),
-        ];
-        const isValid = cve && score >= 0 && score <= 1 && percentile >= 0 && percentile <= 1;
-        if (isValid) scores++;
-        rows.push(
-          isValid
-            ? epssRecord(cve.name, { score, percentile })
-            : { skipped: 'no CVE id, or no score between 0 and 1', malformed: true, example: line.slice(0, 80) },
-        );
-      }
-    }
-    yield rows;
+async function* readRows(file: InputFile, table: Table): AsyncGenerator<ParsedRow[]> {
+  let isEmpty = true;
+  for await (const rows of namedRows(file, table, true)) {
+    isEmpty &&= rows.length === 0;
+    yield rows.map(readRow);
   }
-  if (scores === 0) throw new UnreadableInput('the table has no scores');
+  if (isEmpty) throw new UnreadableInput('the table has no scores');
+}
+
+function readRow(row: NamedCells): ParsedRow {
+  const cve = readCve(row.cve ?? '');
+  const [score, percentile] = [readFigure(row.epss), readFigure(row.percentile)];
+  if (cve && score <= 1 && percentile <= 1) return epssRecord(cve.name, { score, percentile });
+  return { skipped: 'no CVE id, or no score between 0 and 1', malformed: true, example: row.cve };
 }

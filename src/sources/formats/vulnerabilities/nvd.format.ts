@@ -2,8 +2,8 @@ import { readCnaListings, readCpeListings, readCve } from '../../../domain/index
 import { cveRecords } from '../../../knowledge/index.js';
 import type { InputFile } from '../../files/input-file.js';
 import type { Format, ParsedRow } from '../format.js';
-import { asObject, asObjects, asText, asTime, type JsonObject } from '../json-values.js';
-import { arrayItems } from './array-items.js';
+import { asObject, asObjects, asText, type JsonObject } from '../reading/json-values.js';
+import { arrayItems } from '../reading/array-items.js';
 import {
   readAffected,
   readConfigurations,
@@ -13,6 +13,7 @@ import {
   readReferences,
   readSsvc,
 } from './record-fields.js';
+import { readTime } from '../reading/times.js';
 
 const CVSS_FIELDS = ['cvssMetricV31', 'cvssMetricV40', 'cvssMetricV30', 'cvssMetricV2'];
 
@@ -25,7 +26,7 @@ export const nvdFormat: Format = {
 
   parse(file) {
     const envelope = file.head.split('"vulnerabilities"', 1)[0] ?? '';
-    const datedAt = asTime(/"timestamp"\s*:\s*"([^"]+)"/.exec(envelope)?.[1]);
+    const datedAt = readTime(/"timestamp"\s*:\s*"([^"]+)"/.exec(envelope)?.[1]);
     return Promise.resolve([{ source: 'nvd', name: 'records', mode: 'window', datedAt, rows: readRows(file) }]);
   },
 };
@@ -54,12 +55,12 @@ function readRecord(record: JsonObject): ParsedRow[] {
   return cveRecords(cve.name, {
     origin: 'nvd',
     description: readDescription(record.descriptions),
-    publishedAt: asTime(record.published),
-    modifiedAt: asTime(record.lastModified),
+    publishedAt: readTime(record.published),
+    modifiedAt: readTime(record.lastModified),
     rejected: rejected || undefined,
     cvss: readCvss(scores.map(({ cvssData }) => cvssData)),
     ssvc: readSsvc(asObjects(metrics.ssvcV203).at(-1)?.ssvcData),
-    kevAddedOn: asTime(record.cisaExploitAdd)?.slice(0, 10),
+    kevAddedOn: readTime(record.cisaExploitAdd)?.slice(0, 10),
     cwes: readCwes(
       asObjects(record.weaknesses).flatMap(({ description }) => asObjects(description).map(({ value }) => value)),
     ),

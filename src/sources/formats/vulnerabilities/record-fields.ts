@@ -1,6 +1,8 @@
 import { abridge, type CnaProduct, type CpeConfiguration, EXPLOITATIONS } from '../../../domain/index.js';
 import type { CveRecord, Cvss } from '../../../knowledge/index.js';
-import { asObject, asObjects, asText, asTexts, asTime, asWebAddress, type JsonObject } from '../json-values.js';
+import { asObject, asObjects, asText, asTexts, asWebAddress, type JsonObject, textOf } from '../reading/json-values.js';
+import { readTime } from '../reading/times.js';
+import { readFigure } from '../reading/figures.js';
 
 /** Readers of the fields that the CVE list and NVD write alike. */
 
@@ -29,8 +31,9 @@ export function readCwes(texts: readonly unknown[]): string[] {
 
 /** The first that has a score. */
 export function readCvss(candidates: readonly unknown[]): Cvss | undefined {
-  for (const { baseScore, version, vectorString } of asObjects(candidates)) {
-    if (typeof baseScore !== 'number' || baseScore < 0 || baseScore > 10) continue;
+  for (const { baseScore: written, version, vectorString } of asObjects(candidates)) {
+    const baseScore = readFigure(textOf(written));
+    if (!(baseScore <= 10)) continue;
     const vector = asText(vectorString);
     const standard = asText(version) ?? /^CVSS:([\d.]+)/.exec(vector ?? '')?.[1] ?? 'unknown';
     // Version 2 has no "critical".
@@ -54,18 +57,18 @@ export function readSsvc(content: unknown): CveRecord['ssvc'] {
     exploitation: EXPLOITATIONS.find((state) => state === points.get('exploitation')),
     automatable: automatable === 'yes' ? true : automatable === 'no' ? false : undefined,
     technicalImpact: impact === 'total' || impact === 'partial' ? impact : undefined,
-    assessedAt: asTime(timestamp),
+    assessedAt: readTime(timestamp),
   };
 }
 
 export function readAffected(affected: unknown): CnaProduct[] {
   return asObjects(affected).map((entry) => ({
-    ...textsOf(entry, ['vendor', 'product', 'packageName', 'collectionURL', 'defaultStatus']),
+    ...fieldsOf(entry, ['vendor', 'product', 'packageName', 'collectionURL', 'defaultStatus']),
     cpes: asTexts(entry.cpes),
     platforms: asTexts(entry.platforms),
     versions: asObjects(entry.versions).map((version) => ({
-      ...textsOf(version, ['version', 'status', 'lessThan', 'lessThanOrEqual', 'versionType']),
-      changes: asObjects(version.changes).map((change) => textsOf(change, ['at', 'status'])),
+      ...fieldsOf(version, ['version', 'status', 'lessThan', 'lessThanOrEqual', 'versionType']),
+      changes: asObjects(version.changes).map((change) => fieldsOf(change, ['at', 'status'])),
     })),
   }));
 }
@@ -83,14 +86,14 @@ export function readConfigurations(configurations: unknown): CpeConfiguration[] 
     nodes: asObjects(nodes).map((node) => ({
       negate: node.negate === true,
       cpeMatch: asObjects(node.cpeMatch).map((match) => ({
-        ...textsOf(match, fields),
+        ...fieldsOf(match, fields),
         vulnerable: match.vulnerable !== false,
       })),
     })),
   }));
 }
 
-function textsOf(object: JsonObject, fields: readonly string[]): Record<string, string | undefined> {
+function fieldsOf(object: JsonObject, fields: readonly string[]): Record<string, string | undefined> {
   const texts: Record<string, string | undefined> = {};
   for (const field of fields) {
     const value = object[field];

@@ -1,4 +1,4 @@
-import { asObject } from '../../formats/json-values.js';
+import { asObject } from '../../formats/reading/json-values.js';
 import type { Validators } from '../download/downloader.js';
 import { SyncFailure } from '../sync-failure.js';
 import { failIfAny, type Fetcher } from '../sync-run.js';

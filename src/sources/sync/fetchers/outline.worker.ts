@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { parentPort, workerData } from 'node:worker_threads';
-import { asObject, asObjects } from '../../formats/json-values.js';
+import { asObject, asObjects } from '../../formats/reading/json-values.js';
 import { type OutlineOrder, type PageOutline, readJson } from './read-json.js';
 
 const MOST_MARKINGS = 500;

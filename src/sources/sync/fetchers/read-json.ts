@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { Worker } from 'node:worker_threads';
-import type { JsonObject } from '../../formats/json-values.js';
+import type { JsonObject } from '../../formats/reading/json-values.js';
 import type { Download } from '../download/downloader.js';
 import { SyncFailure } from '../sync-failure.js';
 

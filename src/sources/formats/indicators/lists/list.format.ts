@@ -3,13 +3,13 @@ import { eventRecord, listingRecord } from '../../../../knowledge/index.js';
 import type { InputFile } from '../../../files/input-file.js';
 import type { Format, ParsedRow, Skipped } from '../../format.js';
 import { documentReport } from '../../reports/index.js';
-import { rowsOf, timeReader } from '../export-format.js';
-import { headLines, isComment, splitLine, tableRows } from '../reading/table.js';
-import { dateOrderOf, statedDate } from '../reading/times.js';
-import { detailsOf, notAnIndicator, remarkOf } from '../reading/values.js';
-import { type ListTable, listTableOf } from './columns.js';
+import { rowsOf, type TimeReader, timeReader } from '../dated-rows.js';
+import { headLines, isComment, splitLine, tableRows } from '../../reading/table.js';
+import { detailsOf, remarkOf } from '../values.js';
+import { type Layout, layoutHeadedBy, type ListTable, listTableOf } from './columns.js';
 import { tableRowRecords } from './table-row.js';
 import { TextLineReader } from './text-lines.js';
+import { dateOrderOf, statedDate } from '../../reading/file-dates.js';
 
 /** JSON, even behind a comment, is no list: its flags would be lost. Nor is markup, or binary data. */
 const NOT_A_LIST = /^\s*(?:\{|\[\s*[[{"\]]|<[?!a-z]+[\s>])|\0|"\w+": ?(?:\[\s*)?\{\s*"/i;
@@ -30,17 +30,15 @@ export const listFormat: Format = {
     const opening = file.head.slice(0, 2048);
     const source = TWEETFEED.test(opening) ? 'tweetfeed' : FEODO.test(opening) ? 'feodo' : undefined;
     const name = file.archive?.member ?? file.name;
-    const datedAt = statedDate(file.head);
     // A short list is one investigation's, and its values belong together. A long one is a blocklist.
     const event = file.isSmall && source === undefined ? name : undefined;
     const table = listTableOf(file);
     const tlp = await markingOf(file, table);
-    const time = timeReader(table && (await dateOrderOf(file)));
+    const order = table && (await dateOrderOf(file));
+    const datedAt = statedDate(file.head, order);
 
     async function* rows(): AsyncGenerator<ParsedRow[]> {
-      const listings = table
-        ? rowsOf(tableRows(file, table), ({ cells }) => tableRowRecords(cells, table, time, event))
-        : textRecords(file, event);
+      const listings = table ? tableRecords(file, table, timeReader(order), event) : textRecords(file, event);
       let isEmpty = true;
       let linesOfProse = 0;
       for await (const batch of listings) {
@@ -68,7 +66,7 @@ function readsAsAList(lines: readonly string[]): boolean {
   const reader = new TextLineReader();
   let [withValues, withText] = [0, 0];
   for (const line of lines) {
-    const values = reader.read(line)?.values;
+    const { values, refusal } = reader.read(line) ?? {};
     if (!values) continue;
     if (
       values.some(({ type }) => type === 'hash') ||
@@ -76,7 +74,7 @@ function readsAsAList(lines: readonly string[]): boolean {
     )
       return true;
     withText++;
-    if (values.length > 0) withValues++;
+    if (values.length > 0 || (refusal && !refusal.malformed)) withValues++;
   }
   return withValues > 0 && withValues >= LEAST_SHARE_OF_VALUES * withText;
 }
@@ -95,15 +93,38 @@ async function markingOf(file: InputFile, table: ListTable | undefined): Promise
   return tlp;
 }
 
+/** An appendix has several tables, each under its own caption and header. */
+function tableRecords(
+  file: InputFile,
+  table: ListTable,
+  time: TimeReader,
+  event: string | undefined,
+): AsyncGenerator<ParsedRow[]> {
+  const reader = new TextLineReader();
+  let layout: Layout = table;
+  let mayBeAHeader = false;
+  return rowsOf(tableRows(file, table), ({ cells, followsAGap }): ParsedRow[] => {
+    if (cells.every((cell) => /^[-:]*$/.test(cell))) return [];
+    const next = mayBeAHeader || followsAGap ? layoutHeadedBy(cells) : undefined;
+    layout = next ?? layout;
+    const rows = next ? [] : tableRowRecords(cells, layout, time, event);
+    const [caption, ...rest] = cells;
+    mayBeAHeader = caption !== undefined && !rest.some(Boolean) && rows.every((row) => 'skipped' in row);
+    return mayBeAHeader ? lineRecords(reader, caption ?? '', event) : rows;
+  });
+}
+
 function textRecords(file: InputFile, event: string | undefined): AsyncGenerator<ParsedRow[]> {
   const reader = new TextLineReader();
-  return rowsOf(file.lines(), (line): ParsedRow[] => {
-    const read = reader.read(line);
-    if (!read) return [];
-    if (read.values.length === 0) return [read.isBare ? notAnIndicator(line.trim()) : PROSE];
-    const details = read.remark ? detailsOf({ comment: remarkOf(read.remark) }) : undefined;
-    const standing = read.isHarmless ? 'context' : undefined;
-    const tlp = markingIn(line);
-    return read.values.map((value) => listingRecord(value, { event, details, standing, tlp }));
-  });
+  return rowsOf(file.lines(), (line) => lineRecords(reader, line, event));
+}
+
+function lineRecords(reader: TextLineReader, line: string, event: string | undefined): ParsedRow[] {
+  const read = reader.read(line);
+  if (!read) return [];
+  if (read.values.length === 0) return [read.refusal ?? PROSE];
+  const details = read.remark ? detailsOf({ comment: remarkOf(read.remark) }) : undefined;
+  const standing = read.isHarmless ? 'context' : undefined;
+  const tlp = markingIn(line);
+  return read.values.map((value) => listingRecord(value, { event, details, standing, tlp }));
 }

@@ -2,12 +2,16 @@ import type { Standing } from '../../../../knowledge/index.js';
 
 const HARMLESS =
   /^(?:benign|clean|legit(?:imate)?|harmless|safe|(?:known.?)?good|no[nt].?malicious|fp|false.?positive|(?:allow|white).?list(?:ed)?)$/i;
-const WITHDRAWN = /^(?:revoked|withdrawn|retracted|deleted|removed|delisted)$/i;
-/** A rule that lets the value through, or the party that was attacked. */
-const NO_THREAT = /^(?:allow(?:ed)?|permit(?:ted)?|ignored?|victim|informational)$/i;
+const WITHDRAWN = /^(?:revoked|withdrawn|retracted|deleted|removed|delisted|expired|retired)$/i;
+/** A rule that lets the value through or is switched off, or the party that was attacked. */
+const NO_THREAT = /^(?:allow(?:ed)?|permit(?:ted)?|accept|pass|ignored?|inactive|disabled|victim|informational)$/i;
+
+/** `Closed - false positive`, `Benign (our own scanner)`. */
+const CLAUSE_BREAK = / [-–] |: | \(|\)$/;
 
 /** What a row's verdict, status or action makes of its value. Undefined where it lists a threat. */
-export function standingOfVerdicts(verdicts: readonly string[]): Standing | undefined {
+export function standingOfVerdicts(written: readonly string[]): Standing | undefined {
+  const verdicts = written.flatMap((text) => (DOES_NOT_CLEAR.test(text) ? text : text.split(CLAUSE_BREAK, 3)));
   if (verdicts.some((text) => WITHDRAWN.test(text))) return 'withdrawn';
   if (verdicts.some((text) => HARMLESS.test(text))) return 'benign';
   return verdicts.some((text) => NO_THREAT.test(text)) ? 'context' : undefined;

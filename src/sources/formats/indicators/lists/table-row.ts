@@ -1,9 +1,17 @@
-import { markingIn, readObservable, readTlp, refang, strictestTlp } from '../../../../domain/index.js';
+import {
+  isLocalAddress,
+  markingIn,
+  type Observable,
+  readObservable,
+  readTlp,
+  refang,
+  strictestTlp,
+} from '../../../../domain/index.js';
 import { label, listingRecord, type Standing, type Statement } from '../../../../knowledge/index.js';
 import type { ParsedRow } from '../../format.js';
-import { asWebAddress } from '../../json-values.js';
-import type { TimeReader } from '../export-format.js';
-import { columnName } from '../reading/table.js';
+import { asWebAddress, textOf } from '../../reading/json-values.js';
+import type { TimeReader } from '../dated-rows.js';
+import { columnName } from '../../reading/table.js';
 import {
   confidenceOf,
   detailsOf,
@@ -13,31 +21,36 @@ import {
   readWithPort,
   remarkOf,
   tagsOf,
-  textOf,
-} from '../reading/values.js';
-import type { ListTable, Role } from './columns.js';
+  spansAddresses,
+} from '../values.js';
+import { readPattern } from '../stix/pattern.js';
+import type { Layout } from './columns.js';
+import type { Role } from './headings.js';
 import { saysHarmless, standingOfVerdicts } from './standing.js';
 import { readListValue } from './text-lines.js';
 
 /** Types whose values can look like a domain or a hash: `update.zip`, a certificate's thumbprint. */
 const OTHER_TYPE =
-  /file_?(?:name|path)|^(?:name|path|description|title|reference|link|version)$|mutex|^reg|process|command|service|imphash|ja[34]|jarm|cert|serial|fingerprint|user_?agent|yara|cve|wallet|btc|package/;
+  /file_?(?:name|path)|^(?:name|path|description|title|reference|link|version|text|comment)$|attachment|subject|mutex|^reg|process|command|service|imphash|ja[34]|jarm|cert|serial|fingerprint|user_?agent|yara|cve|wallet|btc|package/;
+
+const TECHNIQUE_ID = /\bT\d{4}(?:\.\d{3})?/;
+const MOST_VALUES_IN_A_CELL = 1000;
 
 /** The listings of one row of a list with columns. */
 export function tableRowRecords(
   cells: readonly string[],
-  table: ListTable,
+  table: Layout,
   time: TimeReader,
   event: string | undefined,
 ): ParsedRow[] {
   const cell = (role: Role): string | undefined => textOf(cells[table.roles[role] ?? -1]);
-  const written = table.values.flatMap((index) => textOf(cells[index]) ?? []);
+  const written = writtenValues(cells, table);
   const type = columnName(cell('type') ?? '');
   if (OTHER_TYPE.test(type)) return [{ skipped: 'a kind of value that is not kept', example: type.slice(0, 60) }];
   const link = written.find((text) => isReference(text, written));
   const values = written
     .filter((text) => text !== link)
-    .flatMap((text) => readWithPort(text, cell('port')) ?? readListValue(text) ?? [])
+    .flatMap((text) => valuesInCell(text, text === textOf(cells[table.origin ?? -1]) ? undefined : cell('port')))
     .filter((value) => type !== 'file' || value.type !== 'domain');
   if (values.length === 0) return [notAnIndicator(written[0])];
 
@@ -47,8 +60,10 @@ export function tableRowRecords(
     return [{ skipped: 'unreadable TLP marking', malformed: true, example: marking.slice(0, 60) }];
   const tags = tagsOf(cell('tags'));
   const firstSeen = time(cell('firstSeen'));
-  const named = (['malware', 'actor', 'campaign'] as const).filter(
-    (role) => !/^unknown/i.test(cell(role) ?? 'unknown'),
+  const named = (['malware', 'actor', 'campaign', 'technique'] as const).flatMap((role) =>
+    tagsOf(cell(role))
+      .filter((name) => !/^unknown/i.test(name))
+      .map((name) => label(role, (role === 'technique' && TECHNIQUE_ID.exec(name)?.[0]) || name)),
   );
   const statement: Statement = {
     standing: standingOfVerdicts(table.verdicts.map((index) => cells[index] ?? '')) ?? standingOfFlags(cell),
@@ -56,10 +71,14 @@ export function tableRowRecords(
     seenAt: time(cell('lastSeen')) ?? firstSeen,
     listedAt: time(cell('listed')),
     validUntil: time(cell('validUntil')),
-    labels: [...named.map((role) => label(role, cell(role))), ...tags.map((tag) => label('tag', tag))],
+    labels: [...named, ...tags.map((tag) => label('tag', tag))],
     reference: asWebAddress(cell('reference') ?? link),
     event,
-    tlp: strictestTlp([tlp, markingIn(cells.join(' / '))]),
+    tlp: strictestTlp([
+      tlp,
+      markingIn(cells.join(' / ')),
+      ...table.markings.map((index) => readTlp(cells[index] ?? '')),
+    ]),
   };
   const facts = {
     threat_type: remarkOf(cell('threat')),
@@ -82,6 +101,29 @@ export function tableRowRecords(
       .join(' ');
     return listingRecord(value, describesUrl ? { ...own, standing: 'context' } : own, key);
   });
+}
+
+/** Of a connection's two ends, the destination is the threat, unless that is one of the reader's own machines. */
+function writtenValues(cells: readonly string[], { values, origin }: Layout): string[] {
+  const written = values.flatMap((index) => textOf(cells[index]) ?? []);
+  const from = textOf(cells[origin ?? -1]);
+  if (from === undefined) return written;
+  const isOurs = (text: string): boolean => {
+    const value = readObservable(text);
+    return value?.type === 'ip' ? isLocalAddress(value.name) : /^(?:any|all|\*|0\.0\.0\.0\/0)$/i.test(text);
+  };
+  return written.every(isOurs) && (written.length === 0 || !isOurs(from)) ? [from] : written;
+}
+
+/** One value, a STIX pattern, or several values and nothing else. */
+function valuesInCell(text: string, port: string | undefined): readonly Observable[] {
+  const value = readWithPort(text, port) ?? readListValue(text);
+  if (value) return [value];
+  const pattern = /^[[(]/.test(text) ? readPattern(text) : undefined;
+  if (pattern && 'groups' in pattern) return pattern.groups.flat();
+  const words = spansAddresses(text) ? [] : text.split(/[\s,;|]+/, MOST_VALUES_IN_A_CELL + 1).filter(Boolean);
+  const values = words.flatMap((word) => readWithPort(word, port) ?? []);
+  return values.length === words.length && words.length <= MOST_VALUES_IN_A_CELL ? values : [];
 }
 
 function standingOfFlags(cell: (role: Role) => string | undefined): Standing | undefined {

@@ -1,6 +1,9 @@
 import { type Observable, readObservable, refang } from '../../../../domain/index.js';
-import { isComment } from '../reading/table.js';
-import { saysHarmless } from './standing.js';
+import type { Skipped } from '../../format.js';
+import { isComment } from '../../reading/table.js';
+import { saysHarmless, standingOfVerdicts } from './standing.js';
+import { readRule } from './rules.js';
+import { notAnIndicator } from '../values.js';
 
 const HOSTS_LINE = /^(?:0\.0\.0\.0|127\.0\.0\.1|0|::1?|255\.255\.255\.255|f[ef]0\w::\d(?:%\w+)?)\s+(?=[a-z0-9_])/i;
 const BULLET = /^(?:[-*•·>+]|\d{1,4}[.)])\s+/;
@@ -22,18 +25,15 @@ const MOST_WORDS_OF_A_HEADING = 12;
 export interface ReadLine {
   readonly values: readonly Observable[];
   readonly remark?: string | undefined;
-  /** It is one word, so it was meant as a value. */
-  readonly isBare?: boolean;
+  /** Why it gives no value, if it was meant to give one. */
+  readonly refusal?: Skipped | undefined;
   /** Its remark, or the comment above it, says not to block it. */
   readonly isHarmless?: boolean;
 }
 
-/** One value as lists write it: perhaps after its type, as a wildcard, or as an ad-blocker's rule. */
+/** One value as lists write it: perhaps after its type, as a wildcard, or in Markdown's bold. */
 export function readListValue(text: string): Observable | undefined {
-  return (
-    readObservable(text) ??
-    readObservable(text.replace(TYPE_PREFIX, '').replace(/^(?:\*?\[?\.\]?|\|\|)|\^(?:\$\S*)?$/g, ''))
-  );
+  return readObservable(text) ?? readObservable(text.replace(TYPE_PREFIX, '').replace(/^\*\*|\*\*$|^\*?\[?\.\]?/g, ''));
 }
 
 /**
@@ -73,13 +73,17 @@ export class TextLineReader {
     const remark = comment < 0 ? undefined : trimmed.slice(comment).replace(/^[\s#;/]+/, '');
     const text = (comment < 0 ? trimmed : trimmed.slice(0, comment)).trim().replace(BULLET, '');
 
+    const rule = readRule(text);
+    if (rule && 'skipped' in rule) return { values: [], refusal: rule };
+    if (rule) return { values: [rule.value], remark, isHarmless: rule.allows };
+
     if (HOSTS_LINE.test(text)) {
       const hosts = text
         .split(/\s+/)
         .slice(1)
         .filter((host) => host.includes('.') && !/^localhost\./i.test(host));
       const values = hosts.flatMap((host) => readObservable(host) ?? []).filter(({ type }) => type === 'domain');
-      return hosts.length === 0 ? undefined : { values, remark, isBare: true };
+      return hosts.length === 0 ? undefined : { values, remark, refusal: notAnIndicator(text) };
     }
     const values = this.valuesIn(text);
     const words = values.length > 0 ? [] : text.split(/\s+/);
@@ -91,8 +95,11 @@ export class TextLineReader {
       this.underHarmlessComment = saysHarmless(text);
       return undefined;
     }
-    if (!this.underOtherHeading) return { values, remark, isBare: words.length === 1 && /[.:\d]/.test(text) };
-    return { values: values.filter(({ type }) => type === 'hash') };
+    if (this.underOtherHeading) return { values: values.filter(({ type }) => type === 'hash') };
+    const isOneWord = words.length === 1 && /[.:\d]/.test(text);
+    const verdict = /^\S+\s+(\S+)$/.exec(text)?.[1];
+    const isHarmless = verdict !== undefined && standingOfVerdicts([verdict]) !== undefined;
+    return { values, remark, isHarmless, refusal: isOneWord ? notAnIndicator(text) : undefined };
   }
 
   private valuesIn(text: string): Observable[] {

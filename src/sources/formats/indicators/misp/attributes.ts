@@ -8,21 +8,9 @@ import {
 } from '../../../../domain/index.js';
 import { listingRecord } from '../../../../knowledge/index.js';
 import type { ParsedRow } from '../../format.js';
-import { asWebAddress } from '../../json-values.js';
-import { readTime } from '../reading/times.js';
-import {
-  detailsOf,
-  type Fields,
-  flagOf,
-  notAnIndicator,
-  objectsIn,
-  otherHashes,
-  readStatedUrl,
-  readWithPort,
-  remarkOf,
-  textOf,
-  textsOf,
-} from '../reading/values.js';
+import { asWebAddress, type JsonObject, asObjects, textOf, textsOf } from '../../reading/json-values.js';
+import { readTime } from '../../reading/times.js';
+import { detailsOf, flagOf, notAnIndicator, otherHashes, readStatedUrl, readWithPort, remarkOf } from '../values.js';
 import { labelsOf, readTags } from './tags.js';
 
 const OBSERVABLE_TYPE =
@@ -36,34 +24,34 @@ export interface Holder {
   readonly tlp: Tlp | undefined;
   readonly confidence: number | undefined;
   readonly date: string | undefined;
-  readonly object?: Fields;
+  readonly object?: JsonObject;
 }
 
-export function tagNamesOf(fields: Fields): string[] {
+export function tagNamesOf(fields: JsonObject): string[] {
   const links = fields.EventTag ?? fields.AttributeTag;
   if (!fields.Tag && !fields.Galaxy && !links) return [];
-  const clusters = objectsIn(fields.Galaxy).flatMap((galaxy) =>
-    objectsIn(galaxy.GalaxyCluster).map(
+  const clusters = asObjects(fields.Galaxy).flatMap((galaxy) =>
+    asObjects(galaxy.GalaxyCluster).map(
       (cluster) => `misp-galaxy:${textOf(cluster.type ?? galaxy.type)}="${textOf(cluster.value) ?? ''}"`,
     ),
   );
-  const tags = [fields, ...objectsIn(links)].flatMap(({ Tag }) =>
-    [...objectsIn(Tag).map(({ name }) => name), Tag].flat(),
+  const tags = [fields, ...asObjects(links)].flatMap(({ Tag }) =>
+    [...asObjects(Tag).map(({ name }) => name), Tag].flat(),
   );
   return [...textsOf(tags), ...clusters];
 }
 
-export function markingOfEvent(event: Fields): Tlp | undefined {
+export function markingOfEvent(event: JsonObject): Tlp | undefined {
   return strictestTlp([readTags(tagNamesOf(event)).tlp, markingIn(textOf(event.info))]);
 }
 
 /** A link to the write-up, which is no indicator. */
-export function isCitation({ type, category, to_ids }: Fields): boolean {
+export function isCitation({ type, category, to_ids }: JsonObject): boolean {
   return type === 'link' || (type === 'url' && category === 'External analysis' && flagOf(to_ids) !== true);
 }
 
 /** The listings of an event's own attributes, or of one object's. */
-export function attributeRecords(attributes: readonly Fields[], holder: Holder): ParsedRow[] {
+export function attributeRecords(attributes: readonly JsonObject[], holder: Holder): ParsedRow[] {
   const { object } = holder;
   const standing = attributes.filter((attribute) => !flagOf(attribute.deleted) && !flagOf(object?.deleted));
   const port = object && standing.find(({ type }) => type === 'port')?.value;
@@ -87,7 +75,7 @@ export function attributeRecords(attributes: readonly Fields[], holder: Holder):
 }
 
 /** Undefined for a type that holds no observable. A composite type such as `domain|ip` may hold two. */
-function valuesOf(attribute: Fields, objectPort: unknown): Observable[] | undefined {
+function valuesOf(attribute: JsonObject, objectPort: unknown): Observable[] | undefined {
   const type = textOf(attribute.type)?.toLowerCase() ?? '';
   const value = textOf(attribute.value) ?? '';
   const types = (type === 'malware-sample' ? 'filename|md5' : type).split('|');
@@ -104,16 +92,16 @@ function valuesOf(attribute: Fields, objectPort: unknown): Observable[] | undefi
 
 function recordOf(
   value: Observable,
-  attribute: Fields,
+  attribute: JsonObject,
   holder: Holder,
   { isContext, sameFile }: { isContext: boolean; sameFile: string[] },
 ): ParsedRow {
   const tags = tagNamesOf(attribute);
   const tagging = readTags(tags);
   // A search for attributes gives each with its own event.
-  const eventMarkings = objectsIn(attribute.Event).map(markingOfEvent);
+  const eventMarkings = asObjects(attribute.Event).map(markingOfEvent);
   const firstSeen = readTime(attribute.first_seen ?? holder.object?.first_seen);
-  const sightings = objectsIn(attribute.Sighting).filter(({ type }) => Number(type ?? 0) === 0);
+  const sightings = asObjects(attribute.Sighting).filter(({ type }) => Number(type ?? 0) === 0);
   const lastSeen = readTime(attribute.last_seen ?? holder.object?.last_seen);
   const reference = asWebAddress(attribute.comment);
   const isForDetection = flagOf(attribute.to_ids) !== false && !tags.some((tag) => FALSE_POSITIVE.test(tag));

@@ -2,11 +2,12 @@ import { strictestTlp } from '../../../../domain/index.js';
 import { eventRecord, reportRecord, type SourceRecord } from '../../../../knowledge/index.js';
 import { type InputFile, UnreadableInput } from '../../../files/input-file.js';
 import type { Format, ParseContext, ParsedPart } from '../../format.js';
-import { asWebAddress } from '../../json-values.js';
-import { readTime } from '../reading/times.js';
-import { type Fields, flagOf, isFields, objectsIn, remarkOf, textOf } from '../reading/values.js';
+import { asWebAddress, type JsonObject, isObject, asObjects, textOf } from '../../reading/json-values.js';
+import { readTime } from '../../reading/times.js';
+import { flagOf, remarkOf } from '../values.js';
 import { attributeRecords, type Holder, isCitation, markingOfEvent, tagNamesOf } from './attributes.js';
 import { attributeTopic, labelsOf, readTags, referenceTo } from './tags.js';
+import { csvEvents, csvExportOf } from './csv-export.js';
 
 const WRAPPED_EVENT = /^\s*(?:\{\s*"response"\s*:\s*)?(?:\[\s*)?\{\s*"Event"\s*:/;
 const MANIFEST = /^\s*\{\s*"[\w-]+"\s*:\s*\{/;
@@ -31,15 +32,18 @@ export const mispFormat: Format = {
     WRAPPED_EVENT.test(file.head) ||
     isManifest(file) ||
     isHashCache(file) ||
+    csvExportOf(file) !== undefined ||
     (/^\s*[[{]/.test(file.head) &&
       /(?<!\\)"(?:Attribute|Orgc)"\s*:/.test(file.head) &&
       /"(?:info|to_ids)"\s*:/.test(file.head)),
   async parse(file, context) {
     if (isHashCache(file)) return [];
+    const table = csvExportOf(file);
+    if (table) return (await csvEvents(file, table)).map(([number, event]) => partOf(event, `${file.name} ${number}`));
     const content = await file.json();
     if (isManifest(file)) return reportMissingEvents(content, context);
-    const events = objectsIn(isFields(content) ? (content.response ?? content) : content)
-      .map((item) => (isFields(item.Event) ? item.Event : item))
+    const events = asObjects(isObject(content) ? (content.response ?? content) : content)
+      .map((item) => (isObject(item.Event) ? item.Event : item))
       .filter((event) => 'info' in event || 'Attribute' in event || 'Object' in event);
     if (events.length === 0) throw new UnreadableInput('holds no MISP event');
     return events.map((event, position) => partOf(event, `${file.name} ${position}`));
@@ -47,7 +51,7 @@ export const mispFormat: Format = {
 };
 
 function reportMissingEvents(manifest: unknown, context: ParseContext): [] {
-  const missing = Object.keys(manifest as Fields).filter((uuid) => !context.hasSibling(`${uuid}.json`));
+  const missing = Object.keys(manifest as JsonObject).filter((uuid) => !context.hasSibling(`${uuid}.json`));
   if (missing.length > 0) {
     const more = missing.length > 10 ? ` and ${missing.length - 10} more` : '';
     context.warn(`the manifest names events that have no file: ${missing.slice(0, 10).join(', ')}${more}`);
@@ -55,18 +59,18 @@ function reportMissingEvents(manifest: unknown, context: ParseContext): [] {
   return [];
 }
 
-function partOf(event: Fields, fallbackName: string): ParsedPart {
+function partOf(event: JsonObject, fallbackName: string): ParsedPart {
   const name = textOf(event.uuid)?.toLowerCase() ?? fallbackName;
-  const publisher = remarkOf(objectsIn(event.Orgc ?? event.Org)[0]?.name);
+  const publisher = remarkOf(asObjects(event.Orgc ?? event.Org)[0]?.name);
   const changedAt = readTime(event.timestamp);
   const date = readTime(event.date) ?? changedAt;
   const { confidence } = readTags(tagNamesOf(event));
   const tlp = markingOfEvent(event);
   const holder: Holder = { event: name, tlp, confidence, date };
   const listings = [
-    ...attributeRecords(objectsIn(event.Attribute), holder),
-    ...objectsIn(event.Object).flatMap((object) =>
-      attributeRecords(objectsIn(object.Attribute), {
+    ...attributeRecords(asObjects(event.Attribute), holder),
+    ...asObjects(event.Object).flatMap((object) =>
+      attributeRecords(asObjects(object.Attribute), {
         ...holder,
         object,
         tlp: strictestTlp([tlp, readTags(tagNamesOf(object)).tlp]),
@@ -87,20 +91,20 @@ function partOf(event: Fields, fallbackName: string): ParsedPart {
 
 /** The event as a group of indicators, and as a report. Neither takes anything that is marked above the event. */
 function describingRecords(
-  event: Fields,
+  event: JsonObject,
   { event: key, tlp, date }: Holder,
   publisher: string | undefined,
 ): SourceRecord[] {
-  const isShared = (fields: Fields): boolean =>
+  const isShared = (fields: JsonObject): boolean =>
     !flagOf(fields.deleted) && strictestTlp([tlp ?? 'clear', readTags(tagNamesOf(fields)).tlp]) === (tlp ?? 'clear');
-  const attributes = [event, ...objectsIn(event.Object).filter(isShared)].flatMap((holder) =>
-    objectsIn(holder.Attribute),
+  const attributes = [event, ...asObjects(event.Object).filter(isShared)].flatMap((holder) =>
+    asObjects(holder.Attribute),
   );
-  const shared = (wanted: (attribute: Fields) => unknown): Fields[] =>
+  const shared = (wanted: (attribute: JsonObject) => unknown): JsonObject[] =>
     attributes.filter((attribute) => wanted(attribute) && isShared(attribute));
 
   const tagging = readTags(tagNamesOf(event));
-  const topicOf = ({ type, value }: Fields): ReturnType<typeof attributeTopic> =>
+  const topicOf = ({ type, value }: JsonObject): ReturnType<typeof attributeTopic> =>
     attributeTopic(textOf(type), textOf(value));
   const topics = [...tagging.topics, ...shared(topicOf).flatMap((attribute) => topicOf(attribute) ?? [])];
   const title = remarkOf(event.info) ?? `MISP event ${key}`;
@@ -111,7 +115,7 @@ function describingRecords(
     ({ comment }) => remarkOf(comment) ?? [],
   );
   const prose = [
-    ...objectsIn(event.EventReport)
+    ...asObjects(event.EventReport)
       .filter(isShared)
       .map(({ content }) => textOf(content)),
     ...shared(({ type, category }) => type === 'comment' || (type === 'text' && category === 'External analysis')).map(

@@ -2,11 +2,11 @@ import { markingIn, readTlp, type Tlp, strictestTlp } from '../../../../domain/i
 import type { SourceRecord } from '../../../../knowledge/index.js';
 import type { Markings } from '../../format.js';
 import { readTags } from '../misp/tags.js';
-import { asWebAddress } from '../../json-values.js';
-import { readTime } from '../reading/times.js';
-import { type Fields, isFields, objectsIn, remarkOf, textOf, textsOf } from '../reading/values.js';
+import { asWebAddress, type JsonObject, isObject, asObjects, textOf, textsOf } from '../../reading/json-values.js';
+import { readTime } from '../../reading/times.js';
+import { remarkOf } from '../values.js';
 
-export type StixObject = Fields & { readonly id: string; readonly type: string };
+export type StixObject = JsonObject & { readonly id: string; readonly type: string };
 
 /** TLP 1.0 and 2.0 have fixed ids, so a bundle need not define them. */
 const STANDARD_MARKINGS = new Map<string, Tlp | null>([
@@ -26,7 +26,7 @@ const STANDARD_MARKINGS = new Map<string, Tlp | null>([
 export const STIX_ID = /^[a-z][a-z0-9-]{0,60}--[\w-]{1,64}$/;
 
 export function isStixObject(value: unknown): value is StixObject {
-  return isFields(value) && typeof value.type === 'string' && typeof value.id === 'string' && STIX_ID.test(value.id);
+  return isObject(value) && typeof value.type === 'string' && typeof value.id === 'string' && STIX_ID.test(value.id);
 }
 
 /** A revocation wins over the version that it shares its time with. */
@@ -35,7 +35,7 @@ export function revisionOf(object: StixObject): number {
 }
 
 export function firstLink(object: StixObject): string | undefined {
-  return objectsIn(object.external_references)
+  return asObjects(object.external_references)
     .map(({ url }) => asWebAddress(url))
     .find(Boolean);
 }
@@ -129,17 +129,24 @@ function standardMarking(id: string): Tlp | null | undefined {
   return STANDARD_MARKINGS.get(id.replace('marking-definition--', '').toLowerCase());
 }
 
-function markingIdsOf({ object_marking_refs: whole, granular_markings: granular }: StixObject): string[] {
+function markingIdsOf({ object_marking_refs: whole, granular_markings: granular }: JsonObject): string[] {
   if (whole === undefined && granular === undefined) return [];
-  return [...textsOf(whole), ...objectsIn(granular).flatMap((marking) => textsOf(marking.marking_ref))];
+  return [...textsOf(whole), ...asObjects(granular).flatMap((marking) => textsOf(marking.marking_ref))];
 }
 
-function levelDefinedBy(marking: StixObject): Tlp | undefined {
-  const [definition] = objectsIn(marking.definition);
-  const extensions = Object.values(objectsIn(marking.extensions)[0] ?? {}).filter(isFields);
+function levelDefinedBy(marking: JsonObject): Tlp | undefined {
+  const [definition] = asObjects(marking.definition);
+  const extensions = Object.values(asObjects(marking.extensions)[0] ?? {}).filter(isObject);
   const levels = textsOf([definition?.tlp, ...extensions.map(({ tlp_2_0 }) => tlp_2_0)]);
   return strictestTlp([
     ...levels.map((level) => readTlp(level) ?? 'red'),
     markingIn(...textsOf([marking.name, definition?.statement, marking.x_opencti_definition])),
   ]);
+}
+
+/** Whether an object defines, or refers to, a TLP level above CLEAR. */
+export function bearsARestriction(object: JsonObject): boolean {
+  const levels =
+    object.type === 'marking-definition' ? [levelDefinedBy(object)] : markingIdsOf(object).map(standardMarking);
+  return levels.some((level) => level && level !== 'clear');
 }

@@ -20,9 +20,10 @@ import {
 } from '../../../../knowledge/index.js';
 import type { ParsedRow } from '../../format.js';
 import { labelOf, referenceTo, type Topic, topicNamed } from '../misp/tags.js';
-import { readTime } from '../reading/times.js';
-import { objectsIn, remarkOf, textOf, textsOf } from '../reading/values.js';
+import { readTime } from '../../reading/times.js';
+import { remarkOf } from '../values.js';
 import { type Bundle, firstLink, STIX_ID, type StixObject } from './bundle.js';
+import { asObjects, textOf, textsOf } from '../../reading/json-values.js';
 
 export const ENTITY_KINDS = new Map<string, LabelKind & EntityType>([
   ['intrusion-set', 'actor'],
@@ -54,7 +55,7 @@ export function topicOf(object: StixObject): Topic | undefined {
   const written = remarkOf(object.name);
   const ids = textsOf([
     object.x_mitre_id,
-    ...objectsIn(object.external_references).map(({ external_id }) => external_id),
+    ...asObjects(object.external_references).map(({ external_id }) => external_id),
   ]);
   if (kind === 'cve') {
     const cve = [written ?? '', ...ids].map(readCve).find(Boolean);
@@ -119,7 +120,8 @@ export function entityRecords(object: StixObject, bundle: Bundle): ParsedRow[] {
     slug,
     incidental: isOwn ? undefined : true,
     aliases: isOwn
-      ? textsOf([...textsOf(object.aliases), ...textsOf(object.x_mitre_aliases)])
+      ? [object.aliases, object.x_mitre_aliases, object.x_opencti_aliases]
+          .flatMap(textsOf)
           .filter((alias) => alias !== topic.name && alias.length <= 200)
           .slice(0, 200)
       : undefined,
@@ -170,7 +172,7 @@ export function relationshipRecords(object: StixObject, bundle: Bundle): ParsedR
       description: descriptionOf(object),
       url: firstLink(object),
       date: readTime(object.modified ?? object.created),
-      lastSeen: readTime(object.stop_time ?? object.start_time),
+      lastSeen: readTime(object.stop_time) ?? readTime(object.start_time),
     });
     return bundle.stamp({ ...record, tlp }, object);
   });

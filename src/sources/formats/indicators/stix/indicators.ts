@@ -2,18 +2,9 @@ import { strictestTlp } from '../../../../domain/index.js';
 import { eventRecord, listingRecord, noteRecord, reportRecord, type Standing } from '../../../../knowledge/index.js';
 import type { ParsedRow } from '../../format.js';
 import { attributeTopic, labelOf, labelsOf, readTags, referenceTo } from '../misp/tags.js';
-import { asWebAddress } from '../../json-values.js';
-import { readTime } from '../reading/times.js';
-import {
-  confidenceOf,
-  detailsOf,
-  isFields,
-  objectsIn,
-  otherHashes,
-  remarkOf,
-  textOf,
-  textsOf,
-} from '../reading/values.js';
+import { asWebAddress, isObject, asObjects, textOf, textsOf } from '../../reading/json-values.js';
+import { readTime } from '../../reading/times.js';
+import { confidenceOf, detailsOf, otherHashes, remarkOf } from '../values.js';
 import { type Bundle, firstLink, revisionOf, STIX_ID, type StixObject } from './bundle.js';
 import { labelFor, referencesTo } from './entities.js';
 import { type PatternReading, readPattern } from './pattern.js';
@@ -46,7 +37,7 @@ export function indicatorRecords(object: StixObject, bundle: Bundle): ParsedRow[
   const tagging = readTags(labels.filter((text) => !INDICATOR_TYPES.test(text)));
   const statement = {
     standing: standingOf(object, types, labels),
-    confidence: confidenceOf(object.confidence) ?? tagging.confidence,
+    confidence: confidenceIn(object) ?? tagging.confidence,
     listedAt: readTime(object.valid_from) ?? readTime(object.modified ?? object.created),
     validUntil: readTime(object.valid_until),
     labels: labelsOf(tagging),
@@ -71,6 +62,12 @@ export function indicatorRecords(object: StixObject, bundle: Bundle): ParsedRow[
   return [...revisions, ...listings];
 }
 
+/** OpenCTI's `confidence` is in the author. Its score says how likely the value is to be malicious. */
+function confidenceIn({ confidence, x_opencti_score: score }: StixObject): number | undefined {
+  const stated = [confidenceOf(confidence), confidenceOf(score)].filter((points) => points !== undefined);
+  return stated.length > 0 ? Math.min(...stated) : undefined;
+}
+
 function readingOf({ pattern, pattern_type: language }: StixObject): PatternReading {
   if ((textOf(language)?.toLowerCase() ?? 'stix') !== 'stix')
     return { refusal: 'a pattern in another language than STIX' };
@@ -87,8 +84,11 @@ function standingOf(object: StixObject, types: readonly string[], labels: readon
 export function sightingRecords(object: StixObject, bundle: Bundle): ParsedRow[] {
   const sighted = textOf(object.sighting_of_ref) ?? '';
   if (!isIndicatorId(sighted)) return [{ skipped: 'a sighting of something other than an indicator' }];
+  // OpenCTI records a false positive as a negative sighting.
   const seenAt =
-    object.revoked === true ? undefined : readTime(object.last_seen ?? object.first_seen ?? object.created);
+    object.revoked === true || object.x_opencti_negative === true
+      ? undefined
+      : readTime(object.last_seen ?? object.first_seen ?? object.created);
   return [bundle.stamp(noteRecord(sighted, object.id, { seen_at: seenAt }), object)];
 }
 
@@ -137,8 +137,8 @@ export function reportRecords(object: StixObject, bundle: Bundle): ParsedRow[] {
 function citedLink(object: StixObject): string | undefined {
   if (object.type !== 'observed-data' || !textsOf(object.labels).some((text) => text.includes('External analysis')))
     return undefined;
-  return Object.values(objectsIn(object.objects)[0] ?? {})
-    .filter(isFields)
+  return Object.values(asObjects(object.objects)[0] ?? {})
+    .filter(isObject)
     .map(({ value }) => asWebAddress(value))
     .find(Boolean);
 }

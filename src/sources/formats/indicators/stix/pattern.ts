@@ -1,5 +1,5 @@
 import { type Observable, readObservable } from '../../../../domain/index.js';
-import { readStatedUrl, readWithPort } from '../reading/values.js';
+import { notAnIndicator, readStatedUrl, readWithPort } from '../values.js';
 
 type Node =
   | { readonly kind: 'equals'; readonly path: string; readonly values: readonly string[] }
@@ -39,12 +39,8 @@ export function readPattern(pattern: string): PatternReading {
   const groups = groupsOf(root, undefined);
   if (groups.length > 0) return { groups };
   if (!namesAValue(root)) return { refusal: 'a kind of value that is not kept' };
-  return {
-    refusal:
-      root.kind === 'equals'
-        ? 'not an address, domain, URL, hash or email'
-        : 'a pattern that needs several conditions at once',
-  };
+  if (root.kind === 'equals') return { refusal: notAnIndicator(root.values[0]).skipped };
+  return { refusal: 'a pattern that needs several conditions at once' };
 }
 
 function namesAValue(node: Node): boolean {

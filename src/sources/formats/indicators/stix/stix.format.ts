@@ -1,9 +1,9 @@
 import { UnreadableInput } from '../../../files/input-file.js';
 import type { Format, ParsedRow } from '../../format.js';
-import { isFields } from '../reading/values.js';
 import { Bundle, isStixObject, type StixObject } from './bundle.js';
 import { ENTITY_KINDS, entityRecords, relationshipRecords } from './entities.js';
 import { indicatorRecords, reportRecords, sightingRecords } from './indicators.js';
+import { isObject } from '../../reading/json-values.js';
 
 const STIX_2 =
   /"type"\s*:\s*"bundle"|"id"\s*:\s*"[a-z][a-z0-9-]*--[\w-]+"|^\s*\{\s*"(?:more"\s*:\s*(?:false|true)|objects"\s*:\s*\[\s*\])/;
@@ -76,8 +76,8 @@ function rowsOf(items: readonly unknown[], bundle: Bundle): ParsedRow[] {
 
 function itemsOf(content: unknown): unknown[] {
   if (Array.isArray(content))
-    return content.flatMap((item: unknown) => (isFields(item) && item.type === 'bundle' ? itemsOf(item) : [item]));
-  if (!isFields(content)) throw new UnreadableInput('not a STIX bundle, TAXII envelope or array of objects');
+    return content.flatMap((item: unknown) => (isObject(item) && item.type === 'bundle' ? itemsOf(item) : [item]));
+  if (!isObject(content)) throw new UnreadableInput('not a STIX bundle, TAXII envelope or array of objects');
   if (content.type !== 'bundle' && isStixObject(content)) return [content];
   if (content.objects !== undefined && !Array.isArray(content.objects))
     throw new UnreadableInput('its "objects" is not an array');

@@ -1,4 +1,4 @@
-import { type InputFile, UnreadableInput } from '../../../files/input-file.js';
+import { type InputFile, UnreadableInput } from '../../files/input-file.js';
 
 const [QUOTE, BACKSLASH, COMMA, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [...'"\\,[]{}'].map((mark) =>
   mark.charCodeAt(0),

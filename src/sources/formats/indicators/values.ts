@@ -1,30 +1,8 @@
-import { abridge, type Observable, readObservable } from '../../../../domain/index.js';
-import type { ListingDetails } from '../../../../knowledge/index.js';
-import type { Skipped } from '../../format.js';
-import { asObject, type JsonObject } from '../../json-values.js';
-
-export type Fields = JsonObject;
-
-export function isFields(value: unknown): value is Fields {
-  return asObject(value) !== undefined;
-}
-
-/** The objects of an array. One object alone is a list of one. */
-export function objectsIn(value: unknown): Fields[] {
-  return Array.isArray(value) ? value.filter(isFields) : isFields(value) ? [value] : [];
-}
-
-const NO_VALUE = /^(?:|none|null|n\/a|nan|-)$/i;
-
-/** A field's text, unless it is empty or one of the ways in which exports write that. */
-export function textOf(value: unknown): string | undefined {
-  const text = typeof value === 'string' ? value.trim() : typeof value === 'number' ? String(value) : '';
-  return text.length <= 4 && NO_VALUE.test(text) ? undefined : text;
-}
-
-export function textsOf(value: unknown): string[] {
-  return (Array.isArray(value) ? value : [value]).map(textOf).filter((text) => text !== undefined);
-}
+import { abridge, type Observable, readObservable } from '../../../domain/index.js';
+import type { ListingDetails } from '../../../knowledge/index.js';
+import type { Skipped } from '../format.js';
+import { textOf, textsOf } from '../reading/json-values.js';
+import { readFigure } from '../reading/figures.js';
 
 const MAX_TAGS = 20;
 const MAX_REMARK_LENGTH = 300;
@@ -41,9 +19,10 @@ export function remarkOf(value: unknown): string | undefined {
 }
 
 export function flagOf(value: unknown): boolean | undefined {
-  const text = typeof value === 'boolean' ? String(value) : (textOf(value)?.toLowerCase() ?? '');
-  if (/^(?:true|1|yes|y)$/.test(text)) return true;
-  return /^(?:false|0|no|n)$/.test(text) ? false : undefined;
+  if (typeof value === 'boolean' || value === undefined) return value;
+  const text = textOf(value) ?? '';
+  if (/^(?:true|1(?:[.,]0+)?|yes|y)\.?$/i.test(text)) return true;
+  return /^(?:false|0(?:[.,]0+)?|no|n)\.?$/i.test(text) ? false : undefined;
 }
 
 /** STIX's own figures for the three words. */
@@ -51,12 +30,12 @@ const CONFIDENCE_WORDS = new Map(Object.entries({ low: 15, med: 50, medium: 50, 
 
 /** Points out of 100, from a number, a percentage, a fraction of one, or a word. */
 export function confidenceOf(value: unknown): number | undefined {
-  const text = textOf(value)?.slice(0, 20).normalize('NFKC').toLowerCase() ?? '';
-  const [, figure, percent] = /^(\d*[.,]?\d+(?:e[+-]?\d+)?)\s?(%)?$/.exec(text) ?? [];
-  if (figure === undefined) return CONFIDENCE_WORDS.get(text);
-  const points = Number(figure.replace(',', '.'));
-  if (!percent && points <= 1 && /[.,]/.test(figure)) return Math.round(points * 100);
-  return points <= 100 ? points : undefined;
+  const text = textOf(value)?.toLowerCase();
+  if (text === undefined) return undefined;
+  const figure = readFigure(text);
+  const isShare = text.endsWith('%') || (figure <= 1 && /[.,]/.test(text));
+  const points = isShare ? Math.round(figure * 100) : figure;
+  return points <= 100 ? points : CONFIDENCE_WORDS.get(text);
 }
 
 /** Leaves out what is empty, and is undefined if all is. */
@@ -92,9 +71,21 @@ export function readStatedUrl(value: string): Observable | undefined {
   return observable ?? (value.includes('://') ? undefined : readObservable(`http://${value}`));
 }
 
+export const RANGE_SKIPPED = 'an address range, not one address';
+
+const IPV4 = String.raw`\d{1,3}(?:\[?\.\]?\d{1,3}){3}`;
+const PREFIXED = /^[\d.:a-f[\]]{2,60}\/(?:\d{1,3}|255[\d.]{6,12})(?!\S)/i;
+const FROM_TO = new RegExp(String.raw`^${IPV4}\s?[-–]\s?${IPV4}(?!\S)`);
+const MASKED = new RegExp(String.raw`^${IPV4}\s+(?!255\.255\.255\.255)(?:255|0\.0)\.[\d.]+(?!\S)`);
+
+/** Two addresses that stand for a range: its ends, or a network and its mask. */
+export function spansAddresses(text: string): boolean {
+  return FROM_TO.test(text) || MASKED.test(text);
+}
+
 export function notAnIndicator(value: string | undefined): Skipped {
   if (value === undefined) return { skipped: 'no value', malformed: true };
   const example = value.slice(0, 120);
-  if (/^[\d.:a-f[\]]+\/\d{1,3}$/i.test(value)) return { skipped: 'an address range, not one address', example };
+  if (PREFIXED.test(value) || spansAddresses(value)) return { skipped: RANGE_SKIPPED, example };
   return { skipped: 'not an address, domain, URL, hash or email', malformed: true, example };
 }

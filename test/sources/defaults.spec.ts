@@ -1,0 +1,114 @@
+import { rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { assess, bundle, mispEvent, stix, stixId } from '../indicators/fixtures.js';
+import { importFiles, importPaths, startService, type TestService, writeFiles } from '../support/index.js';
+
+let service: TestService;
+beforeAll(async () => (service = await startService()));
+afterAll(() => service.stop());
+
+const listOf = (...labels: string[]) => labels.map((label) => `${label}.example\n`).join('');
+/** Long enough to be read as a stream. */
+const longList = (label: string) => listOf(label, ...Array.from({ length: 5000 }, (_, at) => `${label}-${at}`));
+const stateOf = async (label: string) => (await assess(service, `${label}.example`)).metadata.ioc_state;
+const listed = async (...labels: string[]) => {
+  const states = await Promise.all(labels.map(stateOf));
+  return labels.filter((_, at) => states[at] === 'active');
+};
+
+describe('files of one name', () => {
+  it('are kept side by side, and each is replaced by the next file at its path', async () => {
+    const folder = await writeFiles({ 'a/iocs.txt': listOf('alder'), 'b/iocs.txt': listOf('birch') });
+    const load = (path: string) => importPaths(service, [join(folder, path)], { source: 'cases' });
+    await load('a');
+    expect((await load('b')).warnings).toEqual([expect.stringMatching(/b.iocs.txt: kept beside .*a.iocs.txt/)]);
+    await writeFile(join(folder, 'b/iocs.txt'), listOf('cedar'));
+    expect(await load('b')).toMatchObject({ sources: [{ added: 1, withdrawn: 1 }], warnings: [] });
+    expect(await listed('alder', 'birch', 'cedar')).toEqual(['alder', 'cedar']);
+    await rm(dirname(folder), { recursive: true });
+  });
+
+  it('are replaced by a newer copy from anywhere, but not by a few of their values', async () => {
+    const load = (content: string) => importFiles(service, { 'iocs.txt': content }, { source: 'copies' });
+    await load(longList('damson') + listOf('elm'));
+    await load(listOf('damson', 'fir'));
+    const { warnings } = await load(longList('damson') + listOf('gorse'));
+    expect(warnings).toEqual([expect.stringContaining('as a newer copy')]);
+    expect(await listed('elm', 'fir', 'gorse')).toEqual(['fir', 'gorse']);
+
+    await importFiles(service, { 'iocs.txt': listOf('hazel') }, { source: 'copies', mode: 'snapshot' });
+    expect(await listed('damson', 'fir', 'gorse', 'hazel')).toEqual(['hazel']);
+  });
+
+  it('never replace each other within one import, and one that fails half-way changes nothing', async () => {
+    const failing = `${longList('larch').repeat(5)}${'x'.repeat(70_000)}\n`;
+    const files = { 'a/i.txt': listOf('ivy', 'juniper'), 'b/i.txt': failing, 'c/i.txt': listOf('ivy', 'maple') };
+    const load = () => importFiles(service, files, { source: 'team' });
+    expect((await load()).skipped_files).toMatchObject([{ cause: expect.stringContaining('64 KiB') }]);
+    expect(await listed('juniper', 'larch', 'maple')).toEqual(['juniper', 'maple']);
+    expect((await load()).sources).toMatchObject([{ added: 0, withdrawn: 0, unchanged: 4 }]);
+  });
+
+  it('are kept apart as reports and as MISP events with no UUID too', async () => {
+    for (const word of ['nutmeg', 'olive']) {
+      await importFiles(service, {
+        'notes.md': `# The ${word} case\n\nIt began with a mail about ${word}.\n`,
+        'event.json': mispEvent(1, [{ type: 'domain', value: `${word}.example` }], { uuid: undefined }),
+      });
+    }
+    expect(await listed('nutmeg', 'olive')).toHaveLength(2);
+    expect((await service.client.ok('/v2/intel-search', { query: 'nutmeg' })).items).toHaveLength(1);
+  });
+});
+
+describe('a STIX marking that its file does not define', () => {
+  const marked = (number: number, label: string) =>
+    bundle(
+      stix('indicator', number, {
+        pattern: `[domain-name:value = '${label}.example']`,
+        object_marking_refs: [stixId('marking-definition', number)],
+      }),
+    );
+  const marking = (number: number, definition: object) => stix('marking-definition', number, { definition });
+
+  it('counts as TLP:RED while no file does', async () => {
+    const { warnings } = await importFiles(service, { 'a.json': marked(1, 'pear') });
+    expect(warnings).toEqual([expect.stringContaining(`no imported file defines ${stixId('marking-definition', 1)}`)]);
+    expect(await listed('pear')).toEqual([]);
+  });
+
+  it('is looked up in later files of the import, and in earlier imports', async () => {
+    const definitions = bundle(
+      ...[2, 4].map((number) => marking(number, { statement: 'Copyright Harbour CERT' })),
+      ...[3, 5].map((number) => marking(number, { tlp: 'amber' })),
+    );
+    const first = await importFiles(service, {
+      'a.json': marked(2, 'quince'),
+      'b.json': marked(3, 'rowan'),
+      'c.json': definitions,
+    });
+    const second = await importFiles(service, { 'd.json': marked(4, 'sloe'), 'e.json': marked(5, 'teak') });
+    expect([...first.warnings, ...second.warnings]).toEqual([]);
+    expect(await listed('quince', 'rowan', 'sloe', 'teak')).toEqual(['quince', 'sloe']);
+  });
+});
+
+describe('a date in the future', () => {
+  it('leaves its row out, unless it is only a few days ahead or the row has another', async () => {
+    const rows = ['vine.example,,2206-08-20', 'walnut.example,,2026-08-25', 'yew.example,2020-01-01,2206-08-20'];
+    const { sources } = await importFiles(service, { 'dates.csv': ['domain,date,last_seen', ...rows].join('\n') });
+    expect(sources[0].skipped_reasons).toMatchObject([{ reason: 'dated in the future', count: 1 }]);
+    expect(await Promise.all(['vine', 'walnut', 'yew'].map(stateOf))).toEqual(['unlisted', 'active', 'aged']);
+  });
+
+  it("is not taken for a file's date, and does not shut out later revisions", async () => {
+    const { warnings } = await importFiles(service, { 'typo.txt': '# Updated: 2206-08-20\nacacia.example\n' });
+    expect(warnings).toEqual([expect.stringContaining('2206-08-20, is in the future')]);
+    expect((await assess(service, 'acacia.example')).signals.last_listed).toMatch(/^2026-08-22/);
+
+    const event = (value: string, timestamp: string) => mispEvent(2, [{ type: 'domain', value }], { timestamp });
+    await importFiles(service, { 'e.json': event('beech.example', '7787200000') });
+    await importFiles(service, { 'e.json': event('cherry.example', '1787200000') });
+    expect(await listed('beech', 'cherry')).toEqual(['cherry']);
+  });
+});
