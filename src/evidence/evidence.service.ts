@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { abridge, kindredSectors, readSectors } from '../domain/index.js';
 import { graphOf, type Inquiry, KnowledgeService, SnapshotPages } from '../knowledge/index.js';
-import { SubjectService, toSubject } from '../resolution/index.js';
+import { sourcesAbout, SubjectService, toSubject } from '../resolution/index.js';
 import type { EvidenceItem, EvidenceReply, EvidenceRequest, HydratedEvidence } from './evidence.dto.js';
 import { byWeight, type Claim, type Evidence, type EvidenceFinder, type Finding } from './evidence.js';
 import { CveEvidenceFinder } from './finders/cve.finder.js';
@@ -52,7 +52,10 @@ export class EvidenceService {
     const found = await ask(false);
     if (found.filter(({ stance }) => stance !== 'contextual').length < page.limit) found.push(...(await ask(true)));
     const { items, nextCursor, truncated } = page.cut(found.sort(byWeight));
-    const needs = this.finders.flatMap((finder) => finder.needs?.(claim) ?? []);
+    const needs = [
+      ...sourcesAbout(subject.type, inquiry),
+      ...this.finders.flatMap((finder) => finder.needs?.(claim) ?? []),
+    ];
     return {
       status: items.length > 0 ? 'ok' : 'no_evidence',
       input_mode: resolution.input_mode,

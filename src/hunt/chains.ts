@@ -1,5 +1,5 @@
 import { abridge, compareText, memoised, saturate, toScore } from '../domain/index.js';
-import { type Entity, isThreat, placeOf, type Tactic } from '../knowledge/index.js';
+import { type Entity, isThreatOrCve, placeOf, type Tactic } from '../knowledge/index.js';
 import type { Suspect } from './find-leads.js';
 import type { AttackChain } from './hunt.dto.js';
 import type { Hunt } from './hunt.js';
@@ -46,7 +46,7 @@ export function likelyChains(
       if (chain) chains.set(threat, chain);
     }
   };
-  if (subject && isThreat(subject.type)) add(chainOwnersOf(subject, hunt.playbook), 1);
+  if (subject && isThreatOrCve(subject.type)) add(chainOwnersOf(subject, hunt.playbook), 1);
   if (subject?.type === 'cve')
     add(
       exploitersOf(subject).map(({ from }) => from),

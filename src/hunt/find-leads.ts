@@ -1,5 +1,5 @@
 import type { Identity } from '../domain/index.js';
-import { type Entity, type IndicatorMembers, isThreat, meaningKey } from '../knowledge/index.js';
+import { type Entity, type IndicatorMembers, isThreatOrCve, meaningKey } from '../knowledge/index.js';
 import type { Hunt, Lead } from './hunt.js';
 import type { Observations } from './observations.js';
 import { behaviourLeads } from './pivots/behaviour-pivots.js';
@@ -33,14 +33,14 @@ export function suspectsOf({ sightings, named }: Observations, { playbook: { gra
     if (!suspects.has(key)) suspects.set(key, { key, entity: graph.entity(key), reason });
   };
   for (const { attributions, dossier } of sightings) {
-    for (const meaning of attributions.filter(({ type }) => isThreat(type))) {
+    for (const meaning of attributions.filter(({ type }) => isThreatOrCve(type))) {
       add(
         meaningKey(meaning),
         `The observed ${dossier.subject.type} is listed for ${meaning.entity?.name ?? meaning.stated}.`,
       );
     }
   }
-  for (const { id, name } of named.filter((one) => isThreat(one.type) && !isBuiltIn(one)))
+  for (const { id, name } of named.filter((one) => isThreatOrCve(one.type) && !isBuiltIn(one)))
     add(id, `Your description names ${name}.`);
   return [...suspects.values()].slice(0, MOST_SUSPECTS);
 }
@@ -65,7 +65,7 @@ function subjectLeads(subject: Identity, exposures: Exposures, members: Indicato
     return [...cveLeads(subject, exposures, hunt), ...indicatorLeads(subject.id, members, hunt)];
   const entity = hunt.playbook.graph.entity(subject.id);
   if (!entity) return [];
-  if (isThreat(entity.type)) {
+  if (isThreatOrCve(entity.type)) {
     return [
       ...threatLeads(entity, { strength: TIES.own }, hunt),
       ...exploitedCveLeads(entity, exposures, hunt),

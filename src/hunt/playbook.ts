@@ -7,7 +7,7 @@ import {
   evidenceIdsOf,
   GRAPH,
   type Graph,
-  isThreat,
+  isThreatOrCve,
   placeOf,
   RULE_BOOK,
   type RuleBook,
@@ -149,7 +149,7 @@ export function byWorth(a: Procedure, b: Procedure): number {
 
 /** The threats that exploit a CVE. */
 export function exploitersOf(cve: Entity): Edge[] {
-  return edgesTo(cve, 'exploits').filter(({ from }) => isThreat(from.type));
+  return edgesTo(cve, 'exploits').filter(({ from }) => isThreatOrCve(from.type));
 }
 
 /** The techniques by which a CVE is exploited or that it allows, each as an edge from the CVE. */

@@ -8,7 +8,7 @@ import {
   indicatorIdOfEvidence,
   indicatorIndexOf,
   type Inquiry,
-  isThreat,
+  isThreatOrCve,
   type Knowledge,
   libraryOf,
   type Meaning,
@@ -96,7 +96,7 @@ function sightedIn({ start, end }: Window, inquiry: Inquiry): Identity[] {
     if (entity && activity.countBetween(start, end) > 0) found.set(entity.id, entity);
   }
   return [...found.values()]
-    .filter(({ type }) => isThreat(type) || type === 'cve')
+    .filter(({ type }) => isThreatOrCve(type) || type === 'cve')
     .sort((a, b) => compareText(a.id, b.id));
 }
 
@@ -131,7 +131,7 @@ function clustersIn(window: Window, threats: ReadonlyMap<string, ActiveThreat>, 
   const add = (key: string, name: string, activity: Activity, about: readonly Meaning[]): void => {
     if (activity.countBetween(window.start, window.end) < LEAST_CLUSTER) return;
     const sightings = new Sightings([], activity, window);
-    const threat = about.find(({ type, entity }) => entity && isThreat(type))?.entity;
+    const threat = about.find(({ type, entity }) => entity && isThreatOrCve(type))?.entity;
     const reach = threats.get(threat?.id ?? '')?.reach ?? NO_REACH;
     const sectors = about.flatMap(({ entity }) => (entity?.type === 'sector' ? entity : []));
     const stated = sectors.map((target) => ({
@@ -147,7 +147,7 @@ function clustersIn(window: Window, threats: ReadonlyMap<string, ActiveThreat>, 
     clusters.push({ key, name, subject, sightings, reach: { ...reach, targets: [...stated, ...reach.targets] } });
   };
   for (const family of families.values()) {
-    if (isThreat(family.type))
+    if (isThreatOrCve(family.type))
       add(family.key.replace(' ', ':'), family.entity?.name ?? family.stated, family.activity, [family]);
   }
   for (const { id, title, activity, about, part } of events) {

@@ -10,7 +10,7 @@ import {
   MOST_PAGED_RESULTS,
   SnapshotPages,
 } from '../knowledge/index.js';
-import { sourcesOfType, SubjectService, toSubject } from '../resolution/index.js';
+import { sourcesAbout, SubjectService, toSubject } from '../resolution/index.js';
 import { DetectionFinder } from './finders/detection.finder.js';
 import { GraphRelationshipFinder } from './finders/graph.finder.js';
 import { IndicatorRelationshipFinder } from './finders/indicator.finder.js';
@@ -94,7 +94,7 @@ export class RelationshipsService {
         toItem(related, graph, library.lastReportedTogether(subject.id, related.target.id)),
       ),
       next_cursor: nextCursor,
-      metadata: { ...this.knowledge.metadata(inquiry, sourcesOfType(subject.type)), truncated },
+      metadata: { ...this.knowledge.metadata(inquiry, sourcesAbout(subject.type, inquiry)), truncated },
     };
   }
 }

@@ -1,5 +1,12 @@
-import { abridge, type EntityType, latestOf, memoised } from '../domain/index.js';
-import { edgesFrom, type Entity, kevListingOf, provenanceOf } from '../knowledge/index.js';
+import { abridge, type EntityType, isObservableType, latestOf, memoised } from '../domain/index.js';
+import {
+  edgesFrom,
+  type Entity,
+  indicatorIndexOf,
+  type Inquiry,
+  kevListingOf,
+  provenanceOf,
+} from '../knowledge/index.js';
 
 const LONGEST_DESCRIPTION = 1500;
 const MOST_RECORDS = 12;
@@ -25,6 +32,13 @@ export function sourcesOfType(type: EntityType | undefined): readonly string[] {
     default:
       return ['attack'];
   }
+}
+
+/** The same for what is said about an entity. An observable needs some list of indicators, and no one in particular. */
+export function sourcesAbout(type: EntityType, inquiry: Inquiry): readonly string[] {
+  return isObservableType(type) && indicatorIndexOf(inquiry).sources.length === 0
+    ? ['indicators']
+    : sourcesOfType(type);
 }
 
 /** An entity's facts, spelt as replies show them. Of two sources' values for a fact, the higher-ranking one's stands. */

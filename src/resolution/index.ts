@@ -1,4 +1,4 @@
-export { sourcesOfType } from './describe-entity.js';
+export { sourcesAbout, sourcesOfType } from './describe-entity.js';
 export * from './entity.service.js';
 export * from './matching/match.js';
 export { RESOLUTION_CREDITS } from './resolution.controller.js';

@@ -163,6 +163,14 @@ describe('hydration', () => {
   });
 });
 
+it.each(['evidence', 'relationships'])(
+  'says that %s of an address lacks any source of indicators',
+  async (operation) => {
+    const { metadata } = await service.client.ok(`/v2/${operation}`, { query: '192.0.2.7' });
+    expect(metadata.degraded_reasons).toEqual(['source_missing: indicators']);
+  },
+);
+
 describe('evidence', () => {
   it('backs exploitation with KEV first, and hydrates to its licence', async () => {
     const reply = await service.client.ok('/v2/evidence', { query: 'GateCrash' });

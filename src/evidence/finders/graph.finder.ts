@@ -13,7 +13,6 @@ import {
   type Predicate,
   tierOf,
 } from '../../knowledge/index.js';
-import { sourcesOfType } from '../../resolution/index.js';
 import {
   ACTIVITY_PREDICATES,
   ASSOCIATED_TYPE,
@@ -44,10 +43,6 @@ interface GraphFinding extends Finding {
 export class GraphEvidenceFinder implements EvidenceFinder {
   readonly prefixes = ['entry', 'link'];
   private readonly ranked = new WeakMap<Entity, Map<ClaimType, GraphFinding[]>>();
-
-  needs({ subject }: Claim): readonly string[] {
-    return sourcesOfType(subject.type);
-  }
 
   find({ subject, type, sectorIds, limit }: Claim, inquiry: Inquiry): Finding[] {
     const entity = graphOf(inquiry).entity(subject.id);

@@ -5,7 +5,7 @@ import {
   outlineOf,
   copiesOf,
   type Inquiry,
-  isThreat,
+  isThreatOrCve,
   libraryOf,
   provenanceOf,
   publisherOf,
@@ -78,7 +78,7 @@ function bearingOn(claim: Claim, report: Report, entities: readonly ReportedEnti
 
 function isOtherEnd({ type, subject, sectorIds }: Claim, { entity }: ReportedEntity): boolean {
   if (entity.id === subject.id) return false;
-  if (type === 'sector_targeting' && subject.type === 'sector') return isThreat(entity.type);
+  if (type === 'sector_targeting' && subject.type === 'sector') return isThreatOrCve(entity.type);
   if (sectorIds && (type === 'sector_targeting' || type === 'relevance_to_environment'))
     return sectorIds.has(entity.id);
   return entity.type === ASSOCIATED_TYPE[type];

@@ -16,7 +16,7 @@ import {
   type Holding,
   type Inquiry,
   isSetting,
-  isThreat,
+  isThreatOrCve,
   libraryOf,
   type Postings,
   type ReportLibrary,
@@ -120,7 +120,7 @@ function wordFitOf([strongest]: readonly Holding[]): number {
   if (!strongest) return 0;
 
   return strongest.kind === 'external_id' ||
-    (isThreat(strongest.entity.type) && strongest.strength < Strength.otherName)
+    (isThreatOrCve(strongest.entity.type) && strongest.strength < Strength.otherName)
     ? WORD_FOR_A_NAME_FIT
     : 1;
 }

@@ -4,7 +4,7 @@ import {
   outlineOf,
   wideCode,
   type CopyInPart,
-  isThreat,
+  isThreatOrCve,
   Prominence,
   prominenceIn,
   publisherOf,
@@ -30,7 +30,7 @@ export function capsuleOf(hit: Hit, credited: CopyInPart, context: CapsuleContex
   const entities = context.library.entitiesOf(report);
   const asked = ({ entity }: (typeof entities)[number]): number =>
     Number(context.query.entities.some(({ id }) => id === entity.id));
-  const threats = entities.filter(({ entity }) => isThreat(entity.type));
+  const threats = entities.filter(({ entity }) => isThreatOrCve(entity.type));
   if (threats.length > MAX_ENTITIES) threats.sort((a, b) => asked(b) - asked(a));
   const { url, abstract } = outlineOf(report, entities);
   return {

@@ -2,10 +2,10 @@ import { abridge, type EntityType } from '../../domain/index.js';
 import { copiesOf, publisherOf, type Report, type ReportedEntity } from './report.js';
 import { MAX_ABSTRACT_LENGTH } from './report-record.js';
 
-const THREATS: ReadonlySet<EntityType> = new Set(['actor', 'campaign', 'malware', 'cve']);
+const THREATS_AND_CVES: ReadonlySet<EntityType> = new Set(['actor', 'campaign', 'malware', 'cve']);
 
-export function isThreat(type: EntityType): boolean {
-  return THREATS.has(type);
+export function isThreatOrCve(type: EntityType): boolean {
+  return THREATS_AND_CVES.has(type);
 }
 
 export function speaksOfExploitation(report: Report): boolean {
@@ -45,7 +45,7 @@ export function outlineOf(
 }
 
 function inPlaceOfAbstract(report: Report, entities: readonly ReportedEntity[]): string {
-  const names = entities.filter(({ entity }) => isThreat(entity.type)).map(({ entity }) => entity.name);
+  const names = entities.filter(({ entity }) => isThreatOrCve(entity.type)).map(({ entity }) => entity.name);
   const more = names.length > MAX_NAMED_IN_ABSTRACT ? ' and others' : '';
   const concerning = names.length ? `, concerning ${names.slice(0, MAX_NAMED_IN_ABSTRACT).join(', ')}${more}` : '';
   const text = `A report from ${publisherOf(report)}${concerning}. Its source gives no abstract.`;
