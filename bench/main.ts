@@ -10,7 +10,7 @@ import type { BenchRequest, LoadScenario, Scenario } from './scenario.js';
 
 const MEMORY_TARGET_MB = 600;
 const WARM_UP_SECONDS = 3;
-const HEADINGS = ['per second', 'of floor', 'target', 'p50 ms', 'p99 ms', 'CPU µs', 'RSS MB', 'not 200'];
+const HEADINGS = ['per second', 'of floor', 'target', 'p50 ms', 'p99 ms', 'CPU µs', 'peak MB', 'not 200'];
 
 function printRow(name: string, cells: (string | number)[], met?: boolean): void {
   if (met === false) process.exitCode = 1;
@@ -20,7 +20,12 @@ function printRow(name: string, cells: (string | number)[], met?: boolean): void
 function printLoad(name: string, load: Load, floor: number, server: ServerProcess, scenario?: LoadScenario): void {
   const rate = load.perSecond * (scenario?.itemsPerRequest ?? 1);
   const speed = [rate.toFixed(0), (rate / floor).toFixed(3), scenario?.target ?? ''];
-  const cost = [load.p50.toFixed(1), load.p99.toFixed(1), load.cpuMicrosEach.toFixed(0), server.megabytes.toFixed(0)];
+  const cost = [
+    load.p50.toFixed(1),
+    load.p99.toFixed(1),
+    load.cpuMicrosEach.toFixed(0),
+    server.peakMegabytes.toFixed(0),
+  ];
   printRow(name, [...speed, ...cost, load.failed], scenario && rate / floor >= scenario.target);
 }
 

@@ -14,9 +14,9 @@ export interface Finished {
 }
 
 /** From Linux's /proc; zero once the process has ended. */
-export function megabytesOf(pid: number | undefined, field: 'VmRSS' | 'VmHWM'): number {
+function peakMegabytesOf(pid: number | undefined): number {
   try {
-    return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0) / 1024;
+    return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0) / 1024;
   } catch {
     return 0;
   }
@@ -28,7 +28,7 @@ export async function run(program: string, args: string[], env?: NodeJS.ProcessE
   const seen = { stdout: '', stderr: '', peakMegabytes: 0 };
   child.stdout.setEncoding('utf8').on('data', (text: string) => (seen.stdout += text));
   child.stderr.setEncoding('utf8').on('data', (text: string) => (seen.stderr += text));
-  const watch = setInterval(() => (seen.peakMegabytes = megabytesOf(child.pid, 'VmHWM') || seen.peakMegabytes), 100);
+  const watch = setInterval(() => (seen.peakMegabytes = peakMegabytesOf(child.pid) || seen.peakMegabytes), 100);
   const [status] = await once(child, 'close').finally(() => clearInterval(watch));
   return { status, ...seen, seconds: (performance.now() - startedAt) / 1000 };
 }
@@ -56,12 +56,8 @@ export class ServerProcess {
     return (Number(user) + Number(system)) * MS_PER_TICK;
   }
 
-  get megabytes(): number {
-    return megabytesOf(this.child.pid, 'VmRSS');
-  }
-
   get peakMegabytes(): number {
-    return megabytesOf(this.child.pid, 'VmHWM');
+    return peakMegabytesOf(this.child.pid);
   }
 
   async stop(): Promise<void> {

@@ -1,4 +1,4 @@
-import { type Applicability, dayOf, memoised, type ProductEntry } from '../../domain/index.js';
+import { type Applicability, memoised, type ProductEntry } from '../../domain/index.js';
 import type { CveFacts, ProductExposures, VulnerabilityIndex } from '../../knowledge/index.js';
 import type { AssessmentTask } from '../assessor.js';
 import type { EnvironmentAssessmentRequest } from './assessment.dto.js';
@@ -53,9 +53,7 @@ function againstCves(entry: ProductEntry, cves: readonly CveFacts[], index: Vuln
   );
 }
 
-const againstWholeCatalogue = memoised((index: VulnerabilityIndex) =>
-  memoised((matched: ProductExposures) => catalogueFindingOf(matched, index, () => true)),
-);
+const againstWholeCatalogue = memoised((matched: ProductExposures) => catalogueFindingOf(matched));
 
 function againstCatalogue(
   entry: ProductEntry,
@@ -65,10 +63,10 @@ function againstCatalogue(
   // Without the catalogue there is nothing to clear a product of.
   if (index.knownExploited.length === 0) return findingOf([], 'no_product_data');
   const matched = index.match(entry);
-  return isInPeriod ? catalogueFindingOf(matched, index, isInPeriod) : againstWholeCatalogue(index)(matched);
+  return isInPeriod ? catalogueFindingOf(matched, isInPeriod) : againstWholeCatalogue(matched);
 }
 
 function periodTest({ start, end }: AssessmentTask['period']): CveTest | undefined {
   if (start === -Infinity && end === Infinity) return undefined;
-  return ({ kevAddedOn = '' }) => dayOf(kevAddedOn) >= start && dayOf(kevAddedOn) <= end;
+  return ({ kevAddedDay = NaN }) => kevAddedDay >= start && kevAddedDay <= end;
 }

@@ -1,13 +1,12 @@
 import {
   type ApplicabilityReason,
-  compareText,
   compareVersions,
   type Decision,
   decisionFor,
   type ProductEntry,
   rankOfReason,
 } from '../../domain/index.js';
-import type { CveExposure, CveFacts, ProductExposures, VulnerabilityIndex } from '../../knowledge/index.js';
+import { byPressure, type CveExposure, type CveFacts, type ProductExposures } from '../../knowledge/index.js';
 
 /** What the CVEs in question come to for one product. */
 export interface ProductFinding extends Decision {
@@ -25,71 +24,66 @@ export interface JudgedProduct {
 
 export function findingOf(exposures: readonly CveExposure[], whenNone: ApplicabilityReason): ProductFinding {
   const those = (status: Decision['status'], match: Decision['match']): CveExposure[] =>
-    exposures.filter((exposure) => exposure.status === status && exposure.match === match).sort(byPressure);
-  const [affected, named] = [those('affected', 'product'), those('unknown', 'product')];
+    exposures.filter(({ decision }) => decision.status === status && decision.match === match);
+  const [affected, named] = [those('affected', 'product').sort(byFirstCve), those('unknown', 'product')];
   const open = affected.length > 0 ? affected : named.length > 0 ? named : those('unknown', 'vendor');
-  const cves = open.map(({ cve }) => cve);
-  const lists = {
+  const decision = affected[0]?.decision ?? mostTelling(open.length > 0 ? open : those('unknown', 'none'), exposures);
+  const { status, reason, match, range, fixedIn, condition, by } = decision ?? decisionFor(whenNone, 'none');
+  const cves = cvesOf(open);
+  return {
+    status,
+    reason,
+    match,
+    range,
+    fixedIn: affected.length > 0 ? latestFix(affected) : fixedIn,
+    condition,
+    by,
     cves,
     cveNames: cves.map(({ name }) => name),
-    unconfirmedNames: affected.length > 0 ? named.map(({ cve }) => cve.name) : [],
+    unconfirmedNames: affected.length > 0 ? cvesOf(named).map(({ name }) => name) : [],
   };
-
-  const [worst] = affected;
-  if (worst) return { ...worst, ...lists, fixedIn: latestFix(affected) };
-  const unknown = open.length > 0 ? open : those('unknown', 'none');
-  const deciding = unknown.length > 0 ? unknown : exposures;
-  const telling = deciding.reduce(
-    (best, next) =>
-      best && (rankOfReason(best.reason) - rankOfReason(next.reason) || byPressure(best, next)) <= 0 ? best : next,
-    deciding[0],
-  );
-  if (telling)
-    return {
-      ...telling,
-      ...lists,
-      condition: telling.condition ?? deciding.flatMap(({ condition }) => condition ?? []).sort()[0],
-    };
-  return { ...decisionFor(whenNone, 'none'), ...lists };
 }
 
 /** One product against the whole catalogue, or the part of it that `isInScope` admits. */
 export function catalogueFindingOf(
   { name, exposures }: ProductExposures,
-  index: VulnerabilityIndex,
-  isInScope: (cve: CveFacts) => boolean,
+  isInScope?: (cve: CveFacts) => boolean,
 ): ProductFinding {
-  const isAboutAnother = ({ reason, cve }: CveExposure): boolean =>
-    reason === 'vendor_listed' && name.isRecognised && namesWholeProducts(cve, index);
-  const bearing = exposures.filter((exposure) => isInScope(exposure.cve) && !isAboutAnother(exposure));
+  const bearing = isInScope
+    ? exposures.map(({ decision, cves }) => ({ decision, cves: cves.filter(isInScope) })).filter(({ cves }) => cves[0])
+    : exposures;
   return findingOf(bearing, name.isRecognised ? 'not_listed' : 'unrecognised_product');
 }
 
-const NAMING = new WeakMap<CveFacts, boolean>();
-
-/** An entry for a component or for "multiple products" may be about any product of its vendor. */
-function namesWholeProducts(cve: CveFacts, index: VulnerabilityIndex): boolean {
-  let isWhole = NAMING.get(cve);
-  if (isWhole === undefined) {
-    const { vendor, product, listings } = cve;
-    isWhole = listings.some(({ by }) => by !== 'kev') || index.read({ vendor, product }).name.isInDictionary;
-    NAMING.set(cve, isWhole);
-  }
-  return isWhole;
+/** The decision whose reason tells most, of the undecided if there are any, with a condition if any of them has one. */
+function mostTelling(undecided: readonly CveExposure[], all: readonly CveExposure[]): Decision | undefined {
+  const deciding = undecided.length > 0 ? undecided : all;
+  if (deciding.length === 0) return undefined;
+  const { decision } = deciding.reduce((best, next) =>
+    (rankOfReason(best.decision.reason) - rankOfReason(next.decision.reason) || byFirstCve(best, next)) <= 0
+      ? best
+      : next,
+  );
+  let { condition } = decision;
+  for (const { decision: other } of condition ? [] : deciding)
+    if (other.condition && (!condition || other.condition < condition)) condition = other.condition;
+  return condition === decision.condition ? decision : { ...decision, condition };
 }
 
-function byPressure({ cve: a }: CveExposure, { cve: b }: CveExposure): number {
-  return (
-    Number(b.kev?.ransomware_use ?? false) - Number(a.kev?.ransomware_use ?? false) ||
-    (b.epss?.score ?? 0) - (a.epss?.score ?? 0) ||
-    compareText(b.id, a.id)
-  );
+function cvesOf(exposures: readonly CveExposure[]): CveFacts[] {
+  const all: CveFacts[] = [];
+  for (const { cves } of exposures) for (const cve of cves) all.push(cve);
+  return all.sort(byPressure);
+}
+
+function byFirstCve(a: CveExposure, b: CveExposure): number {
+  return byPressure(a.cves[0] as CveFacts, b.cves[0] as CveFacts);
 }
 
 /** The version that fixes the most. */
 function latestFix(affected: readonly CveExposure[]): string | undefined {
   let latest: string | undefined;
-  for (const { fixedIn } of affected)
+  for (const fixedIn of new Set(affected.map(({ decision }) => decision.fixedIn)))
     if (fixedIn && (!latest || compareVersions(fixedIn, latest) === 'newer')) latest = fixedIn;
   return latest;
 }

@@ -18,6 +18,6 @@ export async function readExclusions(path: string): Promise<IndicatorTest> {
       printable(`${path}, line ${index + 1}: "${text.slice(0, 80)}" is no value, CIDR range or *.domain.`),
     );
   });
-  const lists = { allowlist: new Allowlist(entries), warningLists: new WarningLists([]) };
+  const lists = { allowlist: new Allowlist(entries), warningLists: WarningLists.NONE };
   return ({ type, value }) => reputationOf({ type, name: value }, lists, 0).allowed !== undefined;
 }

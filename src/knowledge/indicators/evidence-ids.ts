@@ -17,12 +17,12 @@ export function warningEvidenceId({ list, entry }: WarningHit): string {
   return `warninglist--${list.name}--${FIT_FOR_A_PATH.test(entry) ? entry : ENCODED + Buffer.from(entry).toString('base64url')}`;
 }
 
-export function warningOfEvidence(id: string, { lists }: WarningLists): WarningHit | undefined {
-  const [, name, written = ''] = /^warninglist--(.+?)--(.+)$/.exec(id) ?? [];
+export function warningOfEvidence(id: string, lists: WarningLists): WarningHit | undefined {
+  const [, name = '', written = ''] = /^warninglist--(.+?)--(.+)$/.exec(id) ?? [];
   const entry = written.startsWith(ENCODED)
     ? Buffer.from(written.slice(ENCODED.length), 'base64url').toString()
     : written;
-  const list = lists.find((candidate) => candidate.name === name && candidate.has(entry));
+  const list = lists.holding(name, entry);
   return list && { list, entry };
 }
 

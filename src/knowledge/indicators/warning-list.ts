@@ -34,12 +34,13 @@ export class WarningList {
   readonly kind: WarningKind;
   readonly class: WarningClass;
   readonly details: WarningListDetails;
-  /** Whole values in their normal spelling. A domain written with a leading dot keeps it. */
-  readonly values = new Set<string>();
+  /** Whole values in their normal spelling, each on a line. A domain written with a leading dot keeps it. */
+  values = '';
   /** Every domain stands for its subdomains too, with or without a leading dot. */
   readonly coversSubdomains: boolean;
   ranges: RangeIndex | undefined;
   readonly patterns: { readonly entry: string; test(value: string): boolean }[] = [];
+  private readonly unjoinedValues = new Set<string>();
   private unsortedRanges: (AddressRange & { entry: string })[] = [];
 
   constructor(readonly part: Part) {
@@ -65,7 +66,7 @@ export class WarningList {
     } else {
       const dot = entry.startsWith('.') || entry.startsWith('*.') ? '.' : '';
       const written = dot ? entry.slice(entry.indexOf('.') + 1) : entry;
-      this.values.add(dot + (readObservable(written)?.name ?? written.toLowerCase()));
+      this.unjoinedValues.add(dot + (readObservable(written)?.name ?? written.toLowerCase().replaceAll('\n', ' ')));
     }
   }
 
@@ -73,12 +74,13 @@ export class WarningList {
   seal(): void {
     if (this.unsortedRanges.length > 0) this.ranges = new RangeIndex(this.unsortedRanges);
     this.unsortedRanges = [];
+    this.values = [...this.unjoinedValues, ''].join('\n');
+    this.unjoinedValues.clear();
   }
 
-  has(entry: string): boolean {
+  hasRangeOrPattern(entry: string): boolean {
     const range = entry.includes('/') ? readAddressRange(entry) : undefined;
     return (
-      this.values.has(entry) ||
       this.patterns.some((pattern) => pattern.entry === entry) ||
       (!!range && this.ranges?.entryHolding(range.first) === entry)
     );

@@ -4,6 +4,7 @@ import { readRecords } from '../store/read-records.js';
 import { partsHolding } from '../store/source.js';
 import type { Indicator } from './listing.js';
 import { WARNING_ENTRIES } from './records.js';
+import { ValueIndex } from './value-index.js';
 import { WarningList } from './warning-list.js';
 
 export interface WarningHit {
@@ -14,31 +15,28 @@ export interface WarningHit {
   readonly parent?: string;
 }
 
-const NONE: readonly never[] = [];
-
 /** All the warning lists of a snapshot. */
 export class WarningLists {
-  private readonly byValue = new Map<string, readonly WarningList[]>();
-  /** By a domain that is written with a leading dot. */
-  private readonly bySuffix = new Map<string, readonly WarningList[]>();
+  static readonly NONE = new WarningLists([], new ValueIndex([]));
+
   private readonly withRanges: readonly WarningList[];
   private readonly byFirstOctet: (readonly WarningList[] | undefined)[] = [];
   private readonly withPatterns: ReadonlyMap<Identity['type'], readonly WarningList[]>;
 
-  /** The lists must then be indexed, one by one. */
-  constructor(readonly lists: readonly WarningList[]) {
+  constructor(
+    readonly lists: readonly WarningList[],
+    private readonly values: ValueIndex<WarningList>,
+  ) {
     this.withRanges = lists.filter((list) => list.ranges);
     this.withPatterns = new Map(
       OBSERVABLE_TYPES.map((type) => [type, lists.filter((list) => list.patterns.length > 0 && list.isMeantFor(type))]),
     );
   }
 
-  index(list: WarningList): void {
-    const alone = [list];
-    for (const value of list.values) {
-      const [index, key] = value.startsWith('.') ? [this.bySuffix, value.slice(1)] : [this.byValue, value];
-      index.set(key, index.get(key)?.concat(list) ?? alone);
-    }
+  /** The list of this name, if it has the entry. */
+  holding(name: string, entry: string): WarningList | undefined {
+    const withValue = this.values.listsWith(entry);
+    return this.lists.find((list) => list.name === name && (withValue.includes(list) || list.hasRangeOrPattern(entry)));
   }
 
   /** One hit for each list that holds the value, by its nearest entry. A URL's host is a value of its own. */
@@ -47,12 +45,12 @@ export class WarningLists {
     const add = (hit: WarningHit): void => {
       if (!hits.some(({ list }) => list === hit.list)) hits.push(hit);
     };
-    for (const list of this.byValue.get(name) ?? NONE) add({ list, entry: name });
+    for (const list of this.values.listsWith(name)) add({ list, entry: name });
     if (type === 'domain') {
-      for (const list of this.bySuffix.get(name) ?? NONE) add({ list, entry: `.${name}` });
+      for (const list of this.values.listsWith(`.${name}`)) add({ list, entry: `.${name}` });
       for (const parent of parentDomains(name)) {
-        for (const list of this.bySuffix.get(parent) ?? NONE) add({ list, entry: `.${parent}`, parent });
-        for (const list of this.byValue.get(parent) ?? NONE) {
+        for (const list of this.values.listsWith(`.${parent}`)) add({ list, entry: `.${parent}`, parent });
+        for (const list of this.values.listsWith(parent)) {
           if (list.kind !== 'suffix' && (list.coversSubdomains || name === `www.${parent}`))
             add({ list, entry: parent, parent });
         }
@@ -94,17 +92,12 @@ export const WARNING_LISTS: View<WarningLists> = {
       const list = held ?? new WarningList(part);
       lists.push(list);
       if (held) continue;
-      const selection = { version: knowledge.version, partIds: [part.id], pageSize: 8000 };
+      const selection = { version: knowledge.version, partIds: [part.id] };
       for await (const page of readRecords(database, WARNING_ENTRIES, selection)) {
         for (const { entry } of page) list.add(entry);
       }
       list.seal();
     }
-    const all = new WarningLists(lists);
-    for (const list of lists) {
-      all.index(list);
-      await pause();
-    }
-    return all;
+    return new WarningLists(lists, await new ValueIndex(lists).fill(pause));
   },
 };

@@ -8,7 +8,7 @@ export * from './cve-facts.js';
 export * from './cve-signals.js';
 export * from './cves.service.js';
 export * from './records.js';
-export type { CveExposure, CveScope, ProductExposures, VulnerabilityIndex } from './vulnerability-index.js';
+export type { Exposure as CveExposure, ProductExposures, VulnerabilityIndex } from './vulnerability-index.js';
 export * from './vulnerability-index.view.js';
 
 export const VULNERABILITY_PROVIDERS: Provider[] = [CveRepository, Cves];
