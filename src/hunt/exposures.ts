@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { AssessmentService, ENVIRONMENT_ASSESSMENT, type ProductFields } from '../assessments/index.js';
-import { compareText, type Identity } from '../domain/index.js';
+import { type Applicability, compareText, type Identity } from '../domain/index.js';
 import type { Inquiry } from '../knowledge/index.js';
-import { type Applicability, nameOfProduct, readInventory } from '../prioritize/index.js';
+import { nameOfProduct, readInventory } from '../prioritize/index.js';
 import { toSubject } from '../resolution/index.js';
 import type { HuntEnvironment } from './hunt.dto.js';
 

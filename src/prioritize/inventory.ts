@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { ProductFields } from '../assessments/index.js';
-import { dateOf, type Day, vendorKey } from '../domain/index.js';
+import { type Applicability, dateOf, type Day, memoised, vendorKey } from '../domain/index.js';
 import {
   type CveFacts,
   type Inquiry,
@@ -9,8 +9,6 @@ import {
   vulnerabilityIndexOf,
 } from '../knowledge/index.js';
 import { LONGEST_WINDOW_DAYS } from './prioritize.dto.js';
-
-export type Applicability = 'affected' | 'unknown' | 'unaffected';
 
 /** How a listed product stands towards a CVE in it. */
 export interface Finding {
@@ -26,6 +24,7 @@ export interface Finding {
 export interface ListedVendor {
   /** The vendor or the product that the caller wrote. */
   readonly written: string;
+  readonly field: 'vendors' | 'products';
   /** It is among the vendors, and not only the maker of a listed product. */
   readonly isNamed: boolean;
   readonly cves: readonly CveFacts[];
@@ -46,7 +45,9 @@ export interface Listed {
 
 const SPANS = [30, LONGEST_WINDOW_DAYS];
 const VENDORS_KEPT = 5000;
-const byVendor = new WeakMap<VulnerabilityIndex, LRUCache<string, readonly CveFacts[]>>();
+const cvesByVendor = memoised<VulnerabilityIndex, LRUCache<string, readonly CveFacts[]>>(
+  () => new LRUCache({ max: VENDORS_KEPT }),
+);
 const WORST_FIRST: readonly Applicability[] = ['affected', 'unknown', 'unaffected'];
 
 /** Without `publishedSince`, only CVEs known to be exploited are looked at. */
@@ -63,13 +64,13 @@ export async function readInventory(
   const isWanted = (cve: CveFacts): boolean => cve.isKnownExploited || (cve.publishedAt ?? '') >= since;
   const findings = new Map<string, Finding>();
   const listed = new Map<string, ListedVendor>();
-  const addVendor = (name: string, written: string, isNamed: boolean): void => {
+  const addVendor = (name: string, written: string, field: ListedVendor['field'], isNamed: boolean): void => {
     const key = vendorKey(name);
     const held = listed.get(key);
     if (key && (!held || (isNamed && !held.isNamed)))
-      listed.set(key, { written, isNamed, cves: cvesOf(name, isNamed ? publishedSince : undefined, index) });
+      listed.set(key, { written, field, isNamed, cves: cvesOf(name, isNamed ? publishedSince : undefined, index) });
   };
-  for (const vendor of vendors) addVendor(vendor, vendor, true);
+  for (const vendor of vendors) addVendor(vendor, vendor, 'vendors', true);
 
   const pause = timeSlicer();
   for (const product of new Set(products)) {
@@ -79,7 +80,7 @@ export async function readInventory(
     const hasVersion = !!installation.product.version;
     // People list a vendor's bare name among their products too.
     for (const vendor of installation.name.vendors)
-      addVendor(vendor, written, !hasVersion && vendorKey(written) === vendor);
+      addVendor(vendor, written, 'products', !hasVersion && vendorKey(written) === vendor);
     for (const { decision, cves } of index.decisionsOn(installation, scope, isWanted)) {
       const { status, reason, fixedIn } = decision;
       for (const cve of cves) {
@@ -93,8 +94,7 @@ export async function readInventory(
 }
 
 function cvesOf(vendor: string, publishedSince: Day | undefined, index: VulnerabilityIndex): readonly CveFacts[] {
-  let kept = byVendor.get(index);
-  if (!kept) byVendor.set(index, (kept = new LRUCache({ max: VENDORS_KEPT })));
+  const kept = cvesByVendor(index);
   const key = `${publishedSince} ${vendor}`;
   let cves = kept.get(key);
   if (!cves) kept.set(key, (cves = index.ofVendor(vendor, { publishedSince })));

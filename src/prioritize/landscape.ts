@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { compareText, type Identity, observableFromId } from '../domain/index.js';
+import { compareText, type Identity, memoised, observableFromId } from '../domain/index.js';
 import {
   type Activity,
   edgesTo,
@@ -15,6 +15,7 @@ import {
   Prominence,
   type Report,
 } from '../knowledge/index.js';
+import { LONGEST_WINDOW_DAYS } from './prioritize.dto.js';
 import { reportEvidence, Sightings, type Window } from './sightings.js';
 import { type Reach, reachOf, type Target } from './threat-reach.js';
 import { RELEVANCE } from './weights.js';
@@ -49,12 +50,11 @@ const LEAST_CLUSTER = 2;
 const NO_REACH: Reach = { targets: [], techniques: [], entries: [], exploits: [] };
 /** Each of its events is a day of unrelated posts. */
 const DAILY_DIGESTS = 'tweetfeed';
-const landscapes = new WeakMap<Knowledge, LRUCache<string, Landscape>>();
+const landscapesOf = memoised<Knowledge, LRUCache<string, Landscape>>(() => new LRUCache({ max: LONGEST_WINDOW_DAYS }));
 
 export function landscapeOf(inquiry: Inquiry, days: number): Landscape {
   const { knowledge, day } = inquiry;
-  let kept = landscapes.get(knowledge);
-  if (!kept) landscapes.set(knowledge, (kept = new LRUCache({ max: 200 })));
+  const kept = landscapesOf(knowledge);
   let landscape = kept.get(`${day} ${days}`);
   if (!landscape) kept.set(`${day} ${days}`, (landscape = survey({ start: day - days, end: day }, inquiry)));
   return landscape;

@@ -1,6 +1,6 @@
-import { toScore } from '../domain/index.js';
+import { distinctBy, toScore } from '../domain/index.js';
 import { toSubject } from '../resolution/index.js';
-import type { SignalItem, SupportingEvidence } from './prioritize.dto.js';
+import type { SignalItem } from './prioritize.dto.js';
 import type { Ranked, Seen } from './rank.js';
 import { type Change, startOf } from './signal.js';
 import { PRIORITY_FROM } from './weights.js';
@@ -40,7 +40,7 @@ export function toItem(
       ...(repetitionFactor < 1 ? ['similar_signals: others of its category or subject rank higher'] : []),
     ],
     what_changed: changes.map(({ text }) => text),
-    supporting_evidence: firstDistinct(details.evidence),
+    supporting_evidence: distinctBy(details.evidence, ({ evidence_id }) => evidence_id).slice(0, EVIDENCE_PER_ITEM),
     first_seen: details.firstDay === undefined ? undefined : startOf(details.firstDay),
     last_seen: details.lastDay === undefined ? undefined : startOf(details.lastDay),
     cve: details.cve?.cve,
@@ -55,15 +55,6 @@ export function toItem(
         }
       : undefined,
   };
-}
-
-function firstDistinct(evidence: readonly SupportingEvidence[]): SupportingEvidence[] {
-  const kept: SupportingEvidence[] = [];
-  for (const one of evidence) {
-    if (kept.length < EVIDENCE_PER_ITEM && kept.every(({ evidence_id }) => evidence_id !== one.evidence_id))
-      kept.push(one);
-  }
-  return kept;
 }
 
 function noveltyOf(isSeen: boolean, changes: readonly Change[]): number {

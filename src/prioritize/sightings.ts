@@ -1,6 +1,5 @@
-import { dateOf, type Day, saturate } from '../domain/index.js';
+import { counted, dateOf, type Day, saturate } from '../domain/index.js';
 import { type Activity, INDICATOR_EVIDENCE_TYPES, type Report } from '../knowledge/index.js';
-import { counted } from './phrases.js';
 import type { SupportingEvidence } from './prioritize.dto.js';
 import { type Change, startOf } from './signal.js';
 import { ACTIVITY } from './weights.js';

@@ -1,4 +1,4 @@
-import type { Identity } from '../domain/index.js';
+import { distinctBy, type Identity, memoised } from '../domain/index.js';
 import { type Edge, edgesFrom, edgesTo, type Entity, placeOf } from '../knowledge/index.js';
 import type { SupportingEvidence } from './prioritize.dto.js';
 import { edgeEvidence } from './signal.js';
@@ -26,22 +26,16 @@ export interface Reach {
   readonly exploits: readonly Edge[];
 }
 
-/** A tool that more actors than this use says nothing of who is attacked with it. */
+/** A tool that anyone can download, or that more actors than this use, says nothing of who is attacked with it. */
 const MOST_OPERATORS = 4;
-const reaches = new WeakMap<Entity, Reach>();
 
-export function reachOf(threat: Entity): Reach {
-  let reach = reaches.get(threat);
-  if (!reach) reaches.set(threat, (reach = measure(threat)));
-  return reach;
-}
+export const reachOf = memoised(measure);
 
 function measure(threat: Entity): Reach {
   const actingAs = [threat, ...edgesTo(threat, 'attributed_to').map(({ from }) => from)];
   const users = edgesTo(threat, 'uses').map(({ from }) => from);
-  const operators = users.length <= MOST_OPERATORS ? users : [];
   const isPublicTool = threat.entries[0]?.body.attributes?.software_type === 'tool';
-  const operatorShare = isPublicTool ? RELEVANCE.publicTool : RELEVANCE.secondHand;
+  const operators = users.length <= MOST_OPERATORS && !isPublicTool ? users : [];
   const techniques = distinct(actingAs.flatMap((entity) => edgesFrom(entity, 'uses'))).filter(
     ({ to }) => to.type === 'technique',
   );
@@ -52,7 +46,7 @@ function measure(threat: Entity): Reach {
         targetsOf(to, `${to.name}, which is behind it, targets`, RELEVANCE.secondHand),
       ),
       ...operators.flatMap((user) =>
-        targetsOf(user, `${user.name}, which uses ${threat.name}, targets`, operatorShare),
+        targetsOf(user, `${user.name}, which uses ${threat.name}, targets`, RELEVANCE.secondHand),
       ),
     ],
     techniques,
@@ -74,7 +68,5 @@ function targetsOf(entity: Entity, statement: string, share: number): Target[] {
 }
 
 function distinct(edges: readonly Edge[]): Edge[] {
-  const first = new Map<Entity, Edge>();
-  for (const edge of edges) if (!first.has(edge.to)) first.set(edge.to, edge);
-  return [...first.values()];
+  return distinctBy(edges, ({ to }) => to);
 }

@@ -41,8 +41,6 @@ export const RELEVANCE = {
   platform: 0.12,
   /** The share that counts when the target is known only from those who use the threat, or from one report. */
   secondHand: 0.6,
-  /** The same for a tool that anyone can download. */
-  publicTool: 0.35,
   /** A threat with this many targets of a kind keeps three quarters of the weight; with ever more, half. */
   targetsHalfAt: 12,
 } as const;

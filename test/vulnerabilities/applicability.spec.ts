@@ -1,5 +1,7 @@
 import {
   AffectedProducts,
+  catalogueEntriesOf,
+  CatalogueLayer,
   decide,
   Installation,
   ProductCatalogue,
@@ -26,9 +28,15 @@ const ELSEWHERE = [
   ...cna([], undefined, 'Sprocket'),
 ];
 
+function catalogueOf(...records: ReturnType<typeof cna>[]) {
+  const layer = new CatalogueLayer();
+  for (const entry of records.flatMap(catalogueEntriesOf)) layer.add(entry);
+  return new ProductCatalogue([layer]);
+}
+
 function reasonFor(product: string, listings: ReturnType<typeof cna>, description = '') {
   const installed = readInstalledProduct(product);
-  const name = readInstalledName(installed.written, ProductCatalogue.of([...listings, ...ELSEWHERE]));
+  const name = readInstalledName(installed.written, catalogueOf(listings, ...ELSEWHERE.map((listing) => [listing])));
   return decide(new AffectedProducts(listings, description).match(name), new Installation(installed, name)).reason;
 }
 
@@ -168,6 +176,25 @@ it.each([
 it('clears no product that the description names, or of a record that names none', () => {
   expect(reasonFor('Turbine 1.0.0', cna([range('1.0', '2.0')]), 'Widget, as used in Turbine')).toBe('related_product');
   expect(reasonFor('Turbine 1.0.0', [])).toBe('no_product_data');
+});
+
+it('clears no product that another record ties to the listed one', () => {
+  const listings = cna([range('1.0', '2.0')], 'unaffected', 'Kestrel', 'Kestrel Project');
+  const elsewhere = [...listings, ...nvd(cpeMatch('globex:turbine'))];
+  const reasonWith = (...records: (typeof listings)[]) => {
+    const name = readInstalledName({ name: 'Globex Turbine' }, catalogueOf(...records));
+    return new AffectedProducts(listings, '').match(name).reason;
+  };
+  expect(reasonWith(listings, ELSEWHERE)).toBe('not_listed');
+  expect(reasonWith(elsewhere)).toBe('related_product');
+});
+
+it('asks for the cumulative update where a release is listed with its updates', () => {
+  const whole = nvd(cpeMatch('microsoft:widget:2019:-'));
+  const updates = nvd(cpeMatch('microsoft:widget:2019:-'), cpeMatch('microsoft:widget:2019:cumulative_update_3'));
+  expect(reasonFor('Microsoft Widget 2019', whole)).toBe('release_listed');
+  expect(reasonFor('Microsoft Widget 2019', updates)).toBe('imprecise_version');
+  expect(reasonFor('Microsoft Widget 2019 CU3', updates)).toBe('release_listed');
 });
 
 it('clears nothing of a flaw in a shared component that only the catalogue describes', () => {

@@ -1,4 +1,5 @@
 import { ListedProduct } from './listed-product.js';
+import { fullKeyOf } from './names/catalogue.js';
 import type { InstalledName } from './names/installed-name.js';
 import { Likeness, NameComparison } from './names/likeness.js';
 import { distinctiveWords, isAmongVendors, plainWords, type Reading } from './names/product-name.js';
@@ -86,7 +87,7 @@ export class AffectedProducts {
       return hasRanges
         ? { match, bySource, reason: 'related_product' }
         : { match: isSameVendor || this.products.length === 0 ? 'product' : 'none', bySource, reason: 'no_range' };
-    if (alike.length > 0) return { match, bySource, reason: 'related_product' };
+    if (alike.length > 0 || this.listsOtherNameOf(installed)) return { match, bySource, reason: 'related_product' };
     // NVD and CNAs may name one product differently, so only a lister that knows the name can be said to have left it out.
     const isLeftOut = this.products.some(({ listing: { by } }) =>
       by === 'nvd' ? installed.isInDictionary : by === 'cna' && installed.isCnaName,
@@ -121,6 +122,13 @@ export class AffectedProducts {
     const listed = soleOf(by);
     if (!listed.some((product) => marksOf(product).some((mark) => marks.has(mark)))) return undefined;
     return listed.map((product) => ({ product, likeness: Likeness.broader }));
+  }
+
+  private listsOtherNameOf({ otherNames }: InstalledName): boolean {
+    return (
+      otherNames.length > 0 &&
+      this.products.some(({ name }) => name.readings.some((reading) => otherNames.includes(fullKeyOf(reading))))
+    );
   }
 
   private describes({ phrases }: NameComparison): boolean {

@@ -22,6 +22,8 @@ export function opinionOf(candidates: readonly Candidate[], installation: Instal
     release.length === 0 ? listed : listed.filter(({ product }) => isSameRelease(release, product.name.release));
   if (ofRelease.length === 0) return opinionOfOtherRelease(listed, installation);
   const opinion = opinionOfEditions(mostAlike(ofRelease, installation), installation);
+  if (opinion.reason === 'release_listed' && ofRelease.some((candidate) => isUpdateOf(release, candidate)))
+    return { reason: 'imprecise_version', range: opinion.range };
 
   const { likeness, product } = ofRelease[0] as Candidate;
   if (likeness >= Likeness.equivalent || statusOf(opinion) === 'unknown') return opinion;
@@ -34,6 +36,15 @@ export function opinionOf(candidates: readonly Candidate[], installation: Instal
       : match.isDescribed || isPart;
   if (!isPlausible || !isMeant) return { reason: 'related_product', range: opinion.range };
   return { ...opinion, condition: opinion.condition ?? `it is the product listed as "${product.listing.product}"` };
+}
+
+/** "Exchange Server 2019" may be the first release or, where those are listed too, any cumulative update of it. */
+function isUpdateOf(release: readonly string[], { product }: Candidate): boolean {
+  return release.length > 0 && !release.some(isUpdate) && product.name.release.some(isUpdate);
+}
+
+function isUpdate(word: string): boolean {
+  return word.startsWith('cu');
 }
 
 function isBuild({ product }: Candidate): boolean {

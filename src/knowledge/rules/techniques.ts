@@ -1,4 +1,4 @@
-import { compareText, slugOf } from '../../domain/index.js';
+import { compareText, memoised, slugOf } from '../../domain/index.js';
 import { edgesFrom, type Entity } from '../graph/entity.js';
 
 export interface Tactic {
@@ -35,13 +35,7 @@ const IDENTITY_TECHNIQUES = new Set(
    T1671 T1003.003 T1003.006 T1207 T1548.005 T1555.006 T1021.007`.split(/\s+/),
 );
 
-const places = new WeakMap<Entity, TechniquePlace>();
-
-export function placeOf(technique: Entity): TechniquePlace {
-  let place = places.get(technique);
-  if (!place) places.set(technique, (place = locate(technique)));
-  return place;
-}
+export const placeOf = memoised(locate);
 
 function locate(technique: Entity): TechniquePlace {
   const number = technique.externalIds[0] ?? '';

@@ -1,7 +1,6 @@
-import { compareText, saturate } from '../../domain/index.js';
+import { compareText, counted, namesOf, saturate } from '../../domain/index.js';
 import { type Edge, edgesTo, type Entity, ruleBookOf } from '../../knowledge/index.js';
 import { echo, type Environment } from '../environment.js';
-import { counted, namesOf } from '../phrases.js';
 import { edgeEvidence, type Factors, levelOf, scoreOf, type Signal, type SignalDetails, signalId } from '../signal.js';
 import { RELEVANCE, SUPPRESSION, TECHNIQUES } from '../weights.js';
 import { NO_MATCH, type Situation, type WeighedThreat } from './situation.js';

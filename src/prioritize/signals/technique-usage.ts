@@ -1,4 +1,4 @@
-import { type Day, saturate } from '../../domain/index.js';
+import { addTo, type Day, memoised, saturate } from '../../domain/index.js';
 import { type Edge, edgesTo, type Entity, placeOf, type TechniquePlace } from '../../knowledge/index.js';
 import type { Landscape } from '../landscape.js';
 import { freshnessOf } from '../signal.js';
@@ -19,21 +19,15 @@ export interface Usage {
 
 /** A defender can do little about these stages. */
 const UNACTIONABLE_STAGES = ['reconnaissance', 'resource-development', 'discovery'];
-const CLOUD_PLATFORMS = ['IaaS', 'SaaS', 'Identity Provider', 'Office Suite', 'Containers'];
-const usages = new WeakMap<Landscape, readonly Usage[]>();
+/** A reason names the first that fits. */
+const CLOUD_PLATFORMS = ['Identity Provider', 'IaaS', 'SaaS', 'Office Suite', 'Containers'];
 
-export function usagesIn(landscape: Landscape): readonly Usage[] {
-  let found = usages.get(landscape);
-  if (!found) usages.set(landscape, (found = gather(landscape)));
-  return found;
-}
+export const usagesIn = memoised(gather);
 
 function gather({ threats, window }: Landscape): Usage[] {
   const usesOf = new Map<Entity, { position: number; edge: Edge }[]>();
   threats.forEach(({ reach, through }, position) => {
-    for (const edge of through ? [] : reach.techniques) {
-      if (!usesOf.get(edge.to)?.push({ position, edge })) usesOf.set(edge.to, [{ position, edge }]);
-    }
+    for (const edge of through ? [] : reach.techniques) addTo(usesOf, edge.to, { position, edge });
   });
   return [...usesOf].flatMap(([technique, uses]) => {
     const place = placeOf(technique);
@@ -43,7 +37,7 @@ function gather({ threats, window }: Landscape): Usage[] {
     return {
       technique,
       place,
-      cloudPlatforms: technique.platforms.filter((platform) => CLOUD_PLATFORMS.includes(platform)),
+      cloudPlatforms: CLOUD_PLATFORMS.filter((platform) => technique.platforms.includes(platform)),
       uses,
       lastDay,
       freshness: freshnessOf(lastDay, window.end),

@@ -1,7 +1,6 @@
-import { abridge } from '../../domain/index.js';
+import { abridge, counted } from '../../domain/index.js';
 import { ruleBookOf } from '../../knowledge/index.js';
 import type { Cluster } from '../landscape.js';
-import { counted } from '../phrases.js';
 import { type Relevance, relevanceOf } from '../relevance.js';
 import type { Sightings } from '../sightings.js';
 import {
@@ -68,7 +67,7 @@ function threatSignal(
         ignore: `${entity.name} runs only on ${entity.platforms.join(' and ')}, which you did not list.`,
       };
       return Object.assign(common, {
-        title: `${entity.name} is active: ${sightings.summary}`,
+        title: `${entity.name} ${common.level === 'observed' ? 'was seen' : 'is active'}: ${sightings.summary}`,
         subject: entity,
         action,
         advice: advice[action],

@@ -1,8 +1,7 @@
-import { compareText, dateOf, saturate } from '../../domain/index.js';
+import { compareText, dateOf, listed, namesOf, saturate } from '../../domain/index.js';
 import type { CveFacts } from '../../knowledge/index.js';
 import { echo } from '../environment.js';
 import type { ListedVendor } from '../inventory.js';
-import { listed, namesOf } from '../phrases.js';
 import { cveEvidence, type Factors, freshnessOf, levelOf, scoreOf, type Signal, signalId } from '../signal.js';
 import { ACTIVITY, VENDOR } from '../weights.js';
 import type { Situation } from './situation.js';
@@ -65,7 +64,7 @@ function signalOf(
         level: levelOf(ACTIVITY.report * ofWindow.length),
         reasons: [
           vendor.isNamed
-            ? `vendors: you list ${echo(vendor.written)}`
+            ? `${vendor.field}: you list ${echo(vendor.written)}`
             : `products: ${name} makes ${echo(vendor.written)}`,
           ...(open.length > 0 ? [`products: ${openNames} may affect what you listed`] : []),
         ],

@@ -1,10 +1,12 @@
-import type { Listing } from '../ranges/listing.js';
+import { distinctBy } from '../../collections.js';
+import type { Lister, Listing } from '../ranges/listing.js';
 import { readListedName } from './listed-name.js';
 import type { Reading } from './product-name.js';
 
 /**
  * That some record names a product: `<vendor> <key> <mark>`. The mark is `cpe` for a name of NVD's dictionary,
- * `short` for such a name cut short, `=<key>` for an abbreviation, and otherwise who listed it.
+ * `short` for such a name cut short, `=<key>` for an abbreviation, `~<key>` for another source's name for the
+ * same product, and otherwise who listed it.
  */
 export type CatalogueEntry = string;
 
@@ -21,7 +23,33 @@ export function catalogueEntriesOf(listings: readonly Listing[]): CatalogueEntry
     for (const [short, long] of abbreviations)
       entries.add(`${vendor} ${short} =${long}`).add(`${vendor} ${long} =${short}`);
   }
-  return [...entries];
+  return [...entries, ...otherNamesIn(listings)];
+}
+
+const MOST_CNA_NAMES = 3;
+
+/** Where NVD lists one product, the few that the CNA lists are that product under other names, or parts of it. */
+function otherNamesIn(listings: readonly Listing[]): Set<CatalogueEntry> {
+  const readingsBy = (lister: Lister): Reading[] => {
+    const own = listings.filter(({ by, kind }) => by === lister && kind !== 'hardware' && kind !== 'build');
+    return distinctBy(
+      own.flatMap((listing) => readListedName(listing).readings.at(0) ?? []),
+      ({ key }) => key,
+    );
+  };
+  const [[dictionary, ...more], stated] = [readingsBy('nvd'), readingsBy('cna')];
+  const entries = new Set<CatalogueEntry>();
+  if (!dictionary || more.length > 0 || stated.length > MOST_CNA_NAMES) return entries;
+  if (stated.some(({ core }) => core === dictionary.core)) return entries;
+  for (const reading of stated) {
+    entries.add(`${reading.vendor ?? ''} ${reading.key} ~${fullKeyOf(dictionary)}`);
+    entries.add(`${dictionary.vendor ?? ''} ${dictionary.key} ~${fullKeyOf(reading)}`);
+  }
+  return entries;
+}
+
+export function fullKeyOf({ vendor = '', key }: Reading): string {
+  return `${vendor}/${key}`;
 }
 
 /** Some of the catalogue. Hundreds of thousands of names fit, since each key holds one string. */
@@ -33,7 +61,7 @@ export class CatalogueLayer {
     const [vendor = '', key = '', mark = ''] = entry.split(' ');
     const earlier = this.holdersByKey.get(key);
     this.holdersByKey.set(key, [...(earlier ? [earlier] : []), vendor, mark].join(' '));
-    if (vendor) this.entriesByVendor.set(vendor, (this.entriesByVendor.get(vendor) ?? 0) + 1);
+    if (vendor && !mark.startsWith('~')) this.entriesByVendor.set(vendor, (this.entriesByVendor.get(vendor) ?? 0) + 1);
   }
 }
 
@@ -46,12 +74,6 @@ export interface Holder {
 /** The products and vendors that the records name. */
 export class ProductCatalogue {
   constructor(private readonly layers: readonly CatalogueLayer[]) {}
-
-  static of(listings: readonly Listing[]): ProductCatalogue {
-    const layer = new CatalogueLayer();
-    for (const entry of catalogueEntriesOf(listings)) layer.add(entry);
-    return new ProductCatalogue([layer]);
-  }
 
   /** How many names it holds for a vendor; 0 for what is no vendor. */
   sizeOf(vendor: string): number {

@@ -24,6 +24,8 @@ export interface InstalledName {
   readonly editions: readonly string[];
   /** The vendors that it names, or else those that have a product of its name. */
   readonly vendors: readonly string[];
+  /** What other sources have called it, as `fullKeyOf` gives them. */
+  readonly otherNames: readonly string[];
   /** Some record names this product. */
   readonly isRecognised: boolean;
   /** NVD's dictionary has it, so it is a product and not a family of them. */
@@ -87,6 +89,7 @@ export function readInstalledName(written: WrittenName, catalogue: ProductCatalo
     release,
     editions: [...editions, ...(written.editions ?? [])],
     vendors: [...new Set(vendors)].filter(Boolean).sort(),
+    otherNames: [...new Set(holders.flatMap(({ mark }) => (mark.startsWith('~') ? mark.slice(1) : [])))],
     isRecognised: holders.length > 0,
     isCnaName: holders.some(({ mark }) => mark === 'cna'),
     hasLargeVendor: vendors.some((key) => catalogue.sizeOf(key) > SMALL_VENDOR),

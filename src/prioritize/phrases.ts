@@ -1,1 +1,0 @@
-export { counted, listed, namesOf } from '../domain/index.js';
