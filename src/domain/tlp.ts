@@ -8,7 +8,7 @@ export function readTlp(text: string): Tlp | undefined {
     .trim()
     .toLowerCase()
     .replace(/^tlp[\s:_-]*/, '')
-    .replace(/[\s_+-]+strict$/, '+strict');
+    .replace(/[\s_+-]{1,5}strict$/, '+strict');
   return level === 'white' ? 'clear' : TLP_LEVELS.find((known) => known === level);
 }
 

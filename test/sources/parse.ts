@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { DecodedFile } from '../../src/sources/files/decoded-file.js';
 import { UnreadableInput } from '../../src/sources/files/input-file.js';
-import { recogniseFormat, whyUnrecognised } from '../../src/sources/formats/formats.js';
+import { formatNamed, recogniseFormat, whyUnrecognised } from '../../src/sources/formats/formats.js';
 
 export function fileOf(name: string, content: unknown) {
   const head = Buffer.from(typeof content === 'string' ? content : JSON.stringify(content));
@@ -19,9 +19,9 @@ export function fileOf(name: string, content: unknown) {
 }
 
 /** What a file's format makes of it, without a database. */
-export async function parse(name: string, content: unknown) {
+export async function parse(name: string, content: unknown, formatName?: string) {
   const file = fileOf(name, content);
-  const format = await recogniseFormat(file);
+  const format = formatName ? formatNamed(formatName) : await recogniseFormat(file);
   if (!format) throw new UnreadableInput(await whyUnrecognised(file));
   const parts = await format.parse(file, { source: undefined, markings: new Map(), warn() {}, hasSibling: () => true });
   const rows: any[] = [];

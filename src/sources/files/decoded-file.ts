@@ -4,6 +4,8 @@ import { type InputFile, UnreadableInput } from './input-file.js';
 import type { OpenedFile } from './raw-file.js';
 
 const LONGEST_LINE = 64 * 1024;
+/** A longer file is measured before it is held, so that refusing one takes no memory. */
+const KEPT_UNMEASURED = 64 * 2 ** 20;
 
 export class DecodedFile implements InputFile {
   readonly path: string;
@@ -23,15 +25,23 @@ export class DecodedFile implements InputFile {
 
   async text(): Promise<string> {
     if (this.isSmall) return this.head;
-    const chunks: Buffer[] = [];
+    let chunks: Buffer[] | undefined = [];
     let size = 0;
     for await (const chunk of this.file.bytes()) {
       size += chunk.length;
       if (size > constants.MAX_STRING_LENGTH)
         throw new UnreadableInput('too large for its format, which is read whole: the limit is 512 MiB');
-      chunks.push(chunk);
+      if (size > KEPT_UNMEASURED) chunks = undefined;
+      chunks?.push(chunk);
     }
-    return new TextDecoder(this.encoding).decode(Buffer.concat(chunks));
+    return new TextDecoder(this.encoding).decode(chunks ? Buffer.concat(chunks) : await this.readAgain(size));
+  }
+
+  private async readAgain(size: number): Promise<Buffer> {
+    const bytes = Buffer.allocUnsafe(size);
+    let end = 0;
+    for await (const chunk of this.file.bytes()) end += chunk.copy(bytes, end);
+    return bytes.subarray(0, end);
   }
 
   json(): Promise<unknown> {

@@ -74,7 +74,7 @@ export class AttackBundle {
   /** A tactic's column in its matrix, from 0. */
   positionOf(tactic: JsonObject): number | undefined {
     return this.matrices
-      .map((matrix) => asTexts(matrix.tactic_refs).indexOf(String(tactic.id)))
+      .map((matrix) => asTexts(matrix.tactic_refs).indexOf(asText(tactic.id) ?? ''))
       .find((position) => position >= 0);
   }
 }

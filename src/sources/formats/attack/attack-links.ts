@@ -1,4 +1,4 @@
-import { compareText, latestOf, readTargeting, slugOf } from '../../../domain/index.js';
+import { compareText, latestOf, readTargeting, slugOf, groupBy } from '../../../domain/index.js';
 import {
   type Citation,
   entryRecord,
@@ -13,7 +13,6 @@ import type { AttackBundle } from './attack-bundle.js';
 import { logSourceOf, phasesOf } from './attack-entries.js';
 import { attackReference, isRetired, plainText } from './attack-object.js';
 import { readTime } from '../reading/times.js';
-import { groupBy } from '../reading/group-by.js';
 
 export const PREDICATE_OF: ReadonlyMap<unknown, Predicate> = new Map([
   ['uses', 'uses'],
@@ -24,17 +23,18 @@ export const PREDICATE_OF: ReadonlyMap<unknown, Predicate> = new Map([
 ]);
 
 const NEWEST_CITATIONS = 5;
+const MOST_CVES_OF_A_LINK = 50;
 
 /** The link of a relationship object, and one for each CVE that its description says was exploited. */
 export function statedLinks(relationship: JsonObject, predicate: Predicate, bundle: AttackBundle): SourceRecord[] {
-  const key = String(relationship.id);
+  const key = asText(relationship.id) ?? '';
   const source = bundle.byId.get(relationship.source_ref);
   const target = bundle.byId.get(relationship.target_ref);
   const citations = citationsOf(relationship);
   const link: LinkRecord = {
-    from: { key: String(relationship.source_ref) },
+    from: { key: asText(relationship.source_ref) ?? '' },
     predicate,
-    to: { key: String(relationship.target_ref) },
+    to: { key: asText(relationship.target_ref) ?? '' },
     status: isRetired(relationship) ? 'deprecated' : undefined,
     description: plainText(relationship.description),
     citations: citations.length > 0 ? citations : undefined,
@@ -54,7 +54,7 @@ function exploitedCves(description: string, technique: string): string[] {
   const cves = description.match(/\bCVE-\d{4}-\d{4,}/g);
   // Scanning for a flaw, or obtaining an exploit for it, is not yet exploiting it.
   if (!cves || /scanning|^(exploits|vulnerabilities)$/i.test(technique)) return [];
-  return /exploit/i.test(`${technique} ${description}`) ? [...new Set(cves)] : [];
+  return /exploit/i.test(`${technique} ${description}`) ? [...new Set(cves)].slice(0, MOST_CVES_OF_A_LINK) : [];
 }
 
 function citationsOf(object: JsonObject): Citation[] {
@@ -71,7 +71,7 @@ function citationsOf(object: JsonObject): Citation[] {
 
 /** The links that an object holds in its own fields or its description, rather than in relationship objects. */
 export function embeddedLinks(object: JsonObject, bundle: AttackBundle): SourceRecord[] {
-  const from = { key: String(object.id) };
+  const from = { key: asText(object.id) ?? '' };
   const label = attackReference(object).externalId ?? from.key;
   const status = isRetired(object) ? 'deprecated' : undefined;
   const link = (predicate: Predicate, targetKey: string, rest: Partial<LinkRecord> = {}): SourceRecord => {
@@ -95,7 +95,7 @@ export function embeddedLinks(object: JsonObject, bundle: AttackBundle): SourceR
     case 'x-mitre-detection-strategy':
       return asTexts(object.x_mitre_analytic_refs).map((analytic) => link('has_analytic', analytic));
     case 'x-mitre-analytic':
-      return groupBy(asObjects(object.x_mitre_log_source_references), (reference) =>
+      return namedGroups(asObjects(object.x_mitre_log_source_references), (reference) =>
         asText(reference.x_mitre_data_component_ref),
       ).map(([component, references]) =>
         link('requires_data', component, { attributes: { log_sources: references.map(logSourceOf) } }),
@@ -131,7 +131,7 @@ function targetingLinks(
 }
 
 function logSourcesOf(component: JsonObject): [key: string, uses: JsonObject[]][] {
-  return groupBy(asObjects(component.x_mitre_log_sources), ({ name }) => {
+  return namedGroups(asObjects(component.x_mitre_log_sources), ({ name }) => {
     const slug = slugOf(asText(name) ?? '');
     return slug ? `log-source:${slug}` : undefined;
   });
@@ -140,8 +140,8 @@ function logSourcesOf(component: JsonObject): [key: string, uses: JsonObject[]][
 /** Log sources have no objects of their own: each is an entry under the spelling that the components use most. */
 export function logSourceEntries(bundle: AttackBundle): SourceRecord[] {
   const named = bundle.objects.filter(({ type }) => type === 'x-mitre-data-component').flatMap(logSourcesOf);
-  return groupBy(named, ([key]) => key).map(([key, components]) => {
-    const spellings = groupBy(
+  return namedGroups(named, ([key]) => key).map(([key, components]) => {
+    const spellings = namedGroups(
       components.flatMap(([, uses]) => uses),
       ({ name }) => asText(name),
     );
@@ -150,4 +150,8 @@ export function logSourceEntries(bundle: AttackBundle): SourceRecord[] {
     );
     return entryRecord(key, { type: 'data_source', name, incidental: true, attributes: { log_source: true } });
   });
+}
+
+function namedGroups<Item>(items: readonly Item[], nameOf: (item: Item) => string | undefined): [string, Item[]][] {
+  return [...groupBy(items, nameOf)].filter((group): group is [string, Item[]] => group[0] !== undefined);
 }

@@ -49,9 +49,7 @@ function rowsOf(object: JsonObject, bundle: AttackBundle): ParsedRow[] {
   const predicate = PREDICATE_OF.get(object.relationship_type);
   if (!type && !predicate) {
     const kind = asText(object.relationship_type) ?? asText(object.type) ?? 'untyped';
-    return [
-      { skipped: `"${kind.slice(0, 40)}" ${object.relationship_type ? 'relationships' : 'objects'} are not used` },
-    ];
+    return [{ skipped: 'a kind of object that is not kept', example: kind }];
   }
   if (!key || (type && !name)) return [{ skipped: 'no id or no name', malformed: true, example: key ?? name }];
 

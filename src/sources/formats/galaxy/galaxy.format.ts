@@ -7,6 +7,7 @@ import { type ClusterKind, CLUSTERS } from './clusters.js';
 import { entriesOf, type GalaxyValue } from './galaxy-entries.js';
 import { profileLinks, relatedLinks } from './galaxy-links.js';
 
+const LONGEST_NAME = 300;
 const LONGEST_DESCRIPTION = 4000;
 
 /** One cluster of the MISP galaxy. */
@@ -41,7 +42,7 @@ export const galaxyFormat: Format = {
 };
 
 function rowsOf(raw: JsonObject, kind: ClusterKind, cluster: string): ParsedRow[] {
-  const name = asText(raw.value);
+  const name = asText(raw.value)?.slice(0, LONGEST_NAME);
   if (!name) return [{ skipped: 'a value with no name', malformed: true, example: asText(raw.uuid) }];
   const value: GalaxyValue = {
     key: asText(raw.uuid)?.toLowerCase() ?? `${cluster}:${nameKey(name)}`,

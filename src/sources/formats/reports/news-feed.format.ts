@@ -10,7 +10,7 @@ import { readLeadingDate } from '../reading/times.js';
 const FEED_ELEMENT = /<(?:rss|(?:\w+:)?feed|rdf:RDF)[\s>]/i;
 const FEED_END = /<\/(?:rss|(?:\w+:)?feed|rdf:RDF)\s*>/i;
 const OPENING_MARK = /^\W{0,8}TLP.{0,20}/i;
-const BLOG_FOOTER = /\s*The post .{1,400} appeared first on .{1,200}$/s;
+const BLOG_FOOTER = /(?<!\s)\s*The post .{1,400} appeared first on .{1,200}$/s;
 
 /** RSS 0.9 to 2.0, and Atom. */
 export const newsFeedFormat: Format = {

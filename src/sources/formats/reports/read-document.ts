@@ -50,7 +50,7 @@ export function readDocument(fileName: string, whole: string): ReportInput {
 
   const tlp = markingIn(
     fileName,
-    ...[...fields.keys()].map((name) => `${name}: ${field(name) ?? ''}`),
+    [...fields.keys()].map((name) => `${name}: ${field(name) ?? ''}`).join(' / '),
     contents.text.slice(0, 1000),
     contents.text.slice(-200),
     contents.text.split('\n').filter(labelsASection).join('\n'),

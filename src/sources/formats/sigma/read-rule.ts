@@ -55,7 +55,7 @@ export function readRule(rule: JsonObject, text: string, repositoryPath: string 
     key: line(rule.id, 200)?.toLowerCase() ?? `${logSourceName(card.logSource)} ${card.title}`,
     row: { card, text } satisfies RuleRow,
     revision: changedAt === undefined ? undefined : Date.parse(changedAt),
-    tlp: markingIn(...tags.map((tag) => tag.replace('.', ':')), asText(rule.tlp) && `TLP:${asText(rule.tlp)}`),
+    tlp: markingIn(tags.join(' ').replaceAll('.', ':'), asText(rule.tlp) && `TLP:${asText(rule.tlp)}`),
     withdrawn: isRetiredRule(card),
   };
 }

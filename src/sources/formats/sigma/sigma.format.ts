@@ -39,7 +39,7 @@ function partOf(
 
 function readRules(text: string, repositoryPath: string | undefined): ParsedRow[] {
   // With the failsafe schema every value stays the text that was written, dates and all-digit ids too.
-  const documents = parseAllDocuments(text, { schema: 'failsafe', uniqueKeys: false, logLevel: 'error' });
+  const documents = asYaml(() => parseAllDocuments(text, { schema: 'failsafe', uniqueKeys: false, logLevel: 'error' }));
   const rows: ParsedRow[] = [];
   let common: { rule: JsonObject; text: string } | undefined;
   for (const document of documents) {
@@ -49,6 +49,8 @@ function readRules(text: string, repositoryPath: string | undefined): ParsedRow[
     if (rule.action === 'global') common = { rule, text: own };
     else if (rule.action === 'reset') common = undefined;
     else if (!common) rows.push(readRule(rule, own, repositoryPath));
+    else if (common.text.length * documents.length > LONGEST_FILE)
+      throw new UnreadableInput('with its global part in each rule, the file would be longer than 8 MiB');
     else {
       const id = rule.id ?? (typeof common.rule.id === 'string' ? `${common.rule.id}-${rows.length + 1}` : undefined);
       rows.push(readRule({ ...common.rule, ...rule, id }, common.text + own, repositoryPath));
@@ -60,8 +62,13 @@ function readRules(text: string, repositoryPath: string | undefined): ParsedRow[
 function contentOf(document: Document): JsonObject | undefined {
   const [error] = document.errors;
   if (error) throw new UnreadableInput(`not valid YAML: ${error.message.split('\n')[0]?.replace(/:$/, '')}`);
+  return asObject(asYaml((): unknown => document.toJS()));
+}
+
+/** The library throws for too many aliases, and runs out of stack on deep nesting. */
+function asYaml<Result>(read: () => Result): Result {
   try {
-    return asObject(document.toJS());
+    return read();
   } catch (failure) {
     throw new UnreadableInput(`not valid YAML: ${(failure as Error).message}`);
   }

@@ -45,9 +45,8 @@ function readRecord(record: JsonObject): ParsedRow[] {
   );
   const { listings, platforms } = readCpeListings(readConfigurations(record.configurations), 'nvd');
   const copied = asObjects(record.affected);
-  const byCna = copied.filter(
-    ({ source }) => !source || !record.sourceIdentifier || source === record.sourceIdentifier,
-  );
+  const isByCna = ({ source }: JsonObject): boolean =>
+    !source || !record.sourceIdentifier || source === record.sourceIdentifier;
   const productsOf = (sources: readonly JsonObject[]): ReturnType<typeof readAffected> =>
     sources.flatMap(({ affectedData }) => readAffected(affectedData));
   const rejected = asText(record.vulnStatus)?.toLowerCase() === 'rejected';
@@ -68,9 +67,9 @@ function readRecord(record: JsonObject): ParsedRow[] {
     listings: rejected
       ? []
       : [
-          ...readCnaListings(productsOf(byCna), 'cna'),
+          ...readCnaListings(productsOf(copied.filter(isByCna)), 'cna'),
           ...listings,
-          ...readCnaListings(productsOf(copied.filter((source) => !byCna.includes(source))), 'adp'),
+          ...readCnaListings(productsOf(copied.filter((source) => !isByCna(source))), 'adp'),
         ],
     platforms: platforms.length > 0 ? platforms.slice(0, 20) : undefined,
   });

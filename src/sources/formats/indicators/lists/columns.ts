@@ -22,6 +22,7 @@ export interface Layout {
 export type ListTable = Table & Layout;
 
 const SAMPLED_LINES = 200;
+const MOST_COLUMNS_OF_VALUES = 50;
 const TYPE_WORD =
   /^(?:ip(?:v[46])?|ip-(?:src|dst)|domain|hostname|url|md5|sha-?\d+|hash|email|file_?name|file_?path|mutex|regkey)$/i;
 /** A spreadsheet's number for a day from 2017 to 2031, or seconds since 1970 for much the same years. */
@@ -69,7 +70,7 @@ function layoutOf(columns: readonly string[]): Layout {
   const roles: Partial<Record<Role, number>> = {};
   for (const [index, role] of named.entries()) if (role) roles[role] ??= index;
   return {
-    values,
+    values: values.slice(0, MOST_COLUMNS_OF_VALUES),
     origin: values.every((index) => named[index] === 'destination') ? roles.origin : undefined,
     roles,
     verdicts: having('threat', 'status'),
@@ -178,7 +179,7 @@ function layoutOfRows(rows: readonly string[][], columns: readonly string[]): La
     tags: mostly(rows, (cell) => cell.startsWith('#'))[0],
     ...named.roles,
   };
-  const values = [...new Set([first, ...others.filter(ofType('hash'))])];
+  const values = [...new Set([first, ...others.filter(ofType('hash'))])].slice(0, MOST_COLUMNS_OF_VALUES);
   const everyColumn = [...(rows[0]?.keys() ?? [])];
   return dated({ values, roles, verdicts: everyColumn, markings: named.markings }, columns, rows);
 }

@@ -101,7 +101,7 @@ function recordOf(
   // A search for attributes gives each with its own event.
   const eventMarkings = asObjects(attribute.Event).map(markingOfEvent);
   const firstSeen = readTime(attribute.first_seen ?? holder.object?.first_seen);
-  const sightings = asObjects(attribute.Sighting).filter(({ type }) => Number(type ?? 0) === 0);
+  const sightings = asObjects(attribute.Sighting).filter(({ type }) => Number(textOf(type) ?? 0) === 0);
   const lastSeen = readTime(attribute.last_seen ?? holder.object?.last_seen);
   const reference = asWebAddress(attribute.comment);
   const isForDetection = flagOf(attribute.to_ids) !== false && !tags.some((tag) => FALSE_POSITIVE.test(tag));

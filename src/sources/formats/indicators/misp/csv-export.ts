@@ -3,7 +3,7 @@ import { dateOrderOf } from '../../reading/file-dates.js';
 import type { JsonObject } from '../../reading/json-values.js';
 import { allNamedRows, type NamedCells, type Table, tableWith } from '../../reading/table.js';
 import { type DateOrder, readTime } from '../../reading/times.js';
-import { groupBy } from '../../reading/group-by.js';
+import { groupBy } from '../../../../domain/index.js';
 
 const TAG = /(?:[^,"]|"[^"]*")+/g;
 
@@ -14,12 +14,15 @@ export function csvExportOf(file: InputFile): Table | undefined {
 /** The events of MISP's CSV export by their numbers, laid out as its JSON has them. */
 export async function csvEvents(file: InputFile, table: Table): Promise<[number: string, event: JsonObject][]> {
   const order = await dateOrderOf(file);
-  const events = groupBy(await allNamedRows(file, table), (row) => (row.value ? (row.event_id ?? '') : undefined));
-  return events.map(([number, rows]) => [number, eventOf(rows, order)]);
+  const attributes = (await allNamedRows(file, table)).filter(({ value }) => value);
+  return [...groupBy(attributes, (row) => row.event_id ?? '')].map(([number, rows]) => [number, eventOf(rows, order)]);
 }
 
 function eventOf(rows: readonly NamedCells[], order: DateOrder | undefined): JsonObject {
   const [first = {}] = rows;
+  const byObject = groupBy(rows, (row) => row.object_uuid ?? '');
+  const loose = byObject.get('') ?? [];
+  byObject.delete('');
   const attributeOf = (row: NamedCells): JsonObject => ({
     ...row,
     timestamp: readTime(row.date ?? row.timestamp, order),
@@ -32,8 +35,8 @@ function eventOf(rows: readonly NamedCells[], order: DateOrder | undefined): Jso
     date: readTime(first.event_date, order),
     Orgc: { name: first.event_source_org },
     Tag: [...new Set(rows.flatMap((row) => row.event_tag?.match(TAG) ?? []))],
-    Attribute: rows.filter((row) => !row.object_uuid).map(attributeOf),
-    Object: groupBy(rows, (row) => row.object_uuid || undefined).map(([, members]) => ({
+    Attribute: loose.map(attributeOf),
+    Object: [...byObject.values()].map((members) => ({
       name: members[0]?.object_name,
       Attribute: members.map(attributeOf),
     })),

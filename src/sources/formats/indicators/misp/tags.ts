@@ -55,7 +55,7 @@ export function readTags(tags: readonly string[]): Tagging {
   if (tags.length === 0) return UNTAGGED;
   const confidence = tags.map((tag) => CONFIDENCE_LEVELS.get(/^misp:confidence-level="(.*)"$/.exec(tag)?.[1] ?? ''));
   return {
-    tlp: markingIn(...tags.filter((tag) => /tlp|traffic/i.test(tag))),
+    tlp: markingIn(tags.filter((tag) => /tlp|traffic/i.test(tag)).join(' / ')),
     confidence: confidence.find((points) => points !== undefined),
     topics: tags.flatMap((tag) => galaxyTopic(tag) ?? []),
     words: [...new Set(tags.filter((tag) => !/^tlp|:/i.test(tag)))].slice(0, 20),

@@ -1,4 +1,4 @@
-import { markingIn, readTlp, type Tlp, strictestTlp } from '../../../../domain/index.js';
+import { markingIn, readTlp, type Tlp, strictestTlp, memoised } from '../../../../domain/index.js';
 import type { SourceRecord } from '../../../../knowledge/index.js';
 import type { Markings } from '../../format.js';
 import { readTags } from '../misp/tags.js';
@@ -86,18 +86,19 @@ export class Bundle {
   }
 
   tlpOf(object: StixObject): Tlp | undefined {
-    return this.ownMarking(object) ?? (this.markingOfReport ??= this.reportMarkings()).get(object.id);
+    return this.stampOf(object).tlp;
   }
 
   /** Gives a record the version and the marking of the object that it comes from. */
-  stamp(record: SourceRecord, object: StixObject): SourceRecord {
-    return {
-      ...record,
-      revision: revisionOf(object),
-      tlp: strictestTlp([record.tlp, this.tlpOf(object)]),
-      withdrawn: object.revoked === true,
-    };
+  stamp({ table, key, row, companion, tlp: own }: SourceRecord, object: StixObject): SourceRecord {
+    const { revision, tlp } = this.stampOf(object);
+    return { table, key, tlp: strictestTlp([own, tlp]), revision, companion, withdrawn: object.revoked === true, row };
   }
+
+  private readonly stampOf = memoised((object: StixObject) => ({
+    revision: revisionOf(object),
+    tlp: this.ownMarking(object) ?? (this.markingOfReport ??= this.reportMarkings()).get(object.id),
+  }));
 
   /** MISP marks only the report when it exports an event, and means all that the report holds. */
   private reportMarkings(): Map<string, Tlp | undefined> {

@@ -7,6 +7,8 @@ import {
   readSector,
   splitId,
   strictestTlp,
+  distinctBy,
+  memoised,
 } from '../../../../domain/index.js';
 import {
   entryRecord,
@@ -50,7 +52,7 @@ const MAX_DESCRIPTION_LENGTH = 2000;
 const typeOfId = (id: string): string => id.slice(0, id.indexOf('--'));
 
 /** What an object names, if it is something that the graph holds. A technique needs its ATT&CK id, a CVE its number. */
-export function topicOf(object: StixObject): Topic | undefined {
+function readTopic(object: StixObject): Topic | undefined {
   const kind = ENTITY_KINDS.get(object.type);
   const written = remarkOf(object.name);
   const ids = textsOf([
@@ -68,8 +70,15 @@ export function topicOf(object: StixObject): Topic | undefined {
   return kind === 'technique' && !externalId ? undefined : { ...topic, externalId };
 }
 
+/** Any number of relationships may lead to one object, so it is read once. */
+const namingOf = memoised((object: StixObject) => ({
+  topic: readTopic(object),
+  isGalaxyCopy: copiesTheGalaxy(object),
+  places: distinctBy(placesOf(object), ({ id }) => id),
+}));
+
 /** MISP exports copy the galaxy's clusters. They name an entity, and add nothing to it. */
-function isGalaxyCopy(object: StixObject): boolean {
+function copiesTheGalaxy(object: StixObject): boolean {
   return textsOf(object.labels).some((text) => text.startsWith('misp:galaxy-'));
 }
 
@@ -77,16 +86,16 @@ export function labelFor(id: string, bundle: Bundle): Label | undefined {
   const object = bundle.get(id);
   const kind = ENTITY_KINDS.get(typeOfId(id));
   if (!object) return kind && label(kind, id);
-  const topic = topicOf(object);
-  return topic && (isGalaxyCopy(object) ? labelOf(topic) : `${labelOf(topic)}|${id}`);
+  const { topic, isGalaxyCopy } = namingOf(object);
+  return topic && (isGalaxyCopy ? labelOf(topic) : `${labelOf(topic)}|${id}`);
 }
 
 export function referencesTo(id: string, bundle: Bundle): Reference[] {
   const object = bundle.get(id);
   if (!object) return ENTITY_KINDS.has(typeOfId(id)) ? [{ key: id }] : [];
-  const topic = topicOf(object);
-  if (topic) return [isGalaxyCopy(object) ? referenceTo(topic) : { key: id }];
-  return placesOf(object).map(({ type, name }) => ({ type, name }));
+  const { topic, isGalaxyCopy, places } = namingOf(object);
+  if (topic) return [isGalaxyCopy ? referenceTo(topic) : { key: id }];
+  return places.map(({ type, name }) => ({ type, name }));
 }
 
 /** The country of a location, or the sectors of an identity. */
@@ -102,10 +111,10 @@ function placesOf(object: StixObject): Identity[] {
 }
 
 export function entityRecords(object: StixObject, bundle: Bundle): ParsedRow[] {
-  const topic = topicOf(object);
+  const { topic, isGalaxyCopy } = namingOf(object);
   const type = ENTITY_KINDS.get(object.type);
   if (!topic || !type) return [{ skipped: 'an object with no name, ATT&CK id or CVE id', example: object.id }];
-  if (isGalaxyCopy(object)) return [];
+  if (isGalaxyCopy) return [];
   const slug =
     type === 'cve'
       ? splitId(readCve(topic.name)?.id ?? '')?.slug

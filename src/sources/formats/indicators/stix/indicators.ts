@@ -12,6 +12,9 @@ import { type PatternReading, readPattern } from './pattern.js';
 const INDICATOR_TYPES =
   /^(?:malicious-activity|anomalous-activity|anonymization|benign|compromised|attribution|unknown)$/;
 
+/** Each value of a pattern is stored with them. */
+const MOST_LABELS = 100;
+
 const isIndicatorId = (id: string): boolean => id.startsWith('indicator--') && STIX_ID.test(id);
 
 export function indicatorRecords(object: StixObject, bundle: Bundle): ParsedRow[] {
@@ -40,7 +43,7 @@ export function indicatorRecords(object: StixObject, bundle: Bundle): ParsedRow[
     confidence: confidenceIn(object) ?? tagging.confidence,
     listedAt: readTime(object.valid_from) ?? readTime(object.modified ?? object.created),
     validUntil: readTime(object.valid_until),
-    labels: labelsOf(tagging),
+    labels: labelsOf(tagging).slice(0, MOST_LABELS),
     objectId: object.id,
     reference: firstLink(object),
   };
@@ -94,7 +97,7 @@ export function sightingRecords(object: StixObject, bundle: Bundle): ParsedRow[]
 
 /** A report, or a grouping, as a group of indicators and as something to search. */
 export function reportRecords(object: StixObject, bundle: Bundle): ParsedRow[] {
-  const ids = textsOf(object.object_refs);
+  const ids = [...new Set(textsOf(object.object_refs))];
   const tlp = bundle.tlpOf(object) ?? 'clear';
   const shareable = ids.filter((id) => {
     const member = bundle.get(id);
