@@ -17,6 +17,7 @@ export * from './snapshot-pages.js';
 export * from './snapshot/inquiry.js';
 export * from './snapshot/knowledge.js';
 export * from './snapshot/load-knowledge.js';
+export * from './snapshot/loading-notices.js';
 export * from './snapshot/source-ages.js';
 export * from './snapshot/time-slicer.js';
 export * from './snapshot/view.js';

@@ -10,6 +10,7 @@ import { RULE_VIEWS } from './rules/index.js';
 import type { Inquiry } from './snapshot/inquiry.js';
 import type { Knowledge } from './snapshot/knowledge.js';
 import { loadKnowledge, PrunedVersion } from './snapshot/load-knowledge.js';
+import { LoadingNotices } from './snapshot/loading-notices.js';
 import { type SourceActivity, SourceAges } from './snapshot/source-ages.js';
 import type { View } from './snapshot/view.js';
 import { VersionRepository } from './store/version.repository.js';
@@ -135,7 +136,10 @@ export class KnowledgeService implements OnApplicationBootstrap, OnModuleDestroy
   private async load({ knowledge_version: version, imports, failing_sources }: PolledState): Promise<void> {
     if (version !== this.snapshot?.version) {
       const startedAt = performance.now();
-      this.snapshot = await loadKnowledge(this.database, this.views, { version, base: this.snapshot });
+      const swap = async (): Promise<void> => {
+        this.snapshot = await loadKnowledge(this.database, this.views, { version, base: this.snapshot });
+      };
+      await (this.snapshot ? new LoadingNotices(this.database).during(swap) : swap());
       this.logger.info(
         { knowledge_version: version, ms: Math.round(performance.now() - startedAt) },
         'Knowledge loaded',

@@ -3,7 +3,7 @@ import { Logger } from '../logger.js';
 import { Database } from './database.js';
 import { outageRefusal } from './failures.js';
 
-const POLL_MS = 200;
+export const STATE_POLL_MS = 200;
 /** A revocation must hold everywhere within a second, so older state isn't trusted. */
 const TRUSTED_MS = 900;
 const PATIENCE_MS = { postgres: 3_000, embedded: 60_000 };
@@ -30,7 +30,7 @@ export class ServiceState implements OnModuleInit, OnApplicationShutdown {
 
   async onModuleInit(): Promise<void> {
     await this.refresh();
-    this.timer = setInterval(() => void this.refresh().catch(() => undefined), POLL_MS).unref();
+    this.timer = setInterval(() => void this.refresh().catch(() => undefined), STATE_POLL_MS).unref();
   }
 
   async onApplicationShutdown(): Promise<void> {
