@@ -12,6 +12,7 @@ x-replica: &replica
     # The password is kept out of the URL, where some characters would need escaping.
     DATABASE_URL: postgres://tis@postgres:5432/tis
     PGPASSWORD: ${POSTGRES_PASSWORD:?set it in docker/.env}
+    TIS_CREDENTIALS_KEY: ${TIS_CREDENTIALS_KEY:?set it in docker/.env}
     TIS_BOOTSTRAP_EMAIL: ${TIS_BOOTSTRAP_EMAIL:-}
     TIS_BOOTSTRAP_PASSWORD: ${TIS_BOOTSTRAP_PASSWORD:-}
     TIS_TRUST_PROXY: ${TIS_TRUST_PROXY:-1}

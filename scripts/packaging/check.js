@@ -121,8 +121,10 @@ describe('packaging', { concurrency: true }, () => {
 
   it('has a valid compose file with no default secret', async () => {
     const command = ['docker-compose', '-f', join(source, 'docker/compose.yaml'), 'config', '--format', 'json'];
-    await assert.rejects(run(command, { env: { ...cleanEnv, POSTGRES_PASSWORD: '' } }), /POSTGRES_PASSWORD/);
-    const { services } = JSON.parse(await run(command, { env: { ...cleanEnv, POSTGRES_PASSWORD: 'given' } }));
+    const secrets = { POSTGRES_PASSWORD: 'given', TIS_CREDENTIALS_KEY: 'given' };
+    for (const name of Object.keys(secrets))
+      await assert.rejects(run(command, { env: { ...cleanEnv, ...secrets, [name]: '' } }), new RegExp(name));
+    const { services } = JSON.parse(await run(command, { env: { ...cleanEnv, ...secrets } }));
     assert.deepEqual(Object.keys(services).sort(), ['nginx', 'postgres', 'tis-1', 'tis-2']);
     assert.equal(services['tis-1'].environment.TIS_BOOTSTRAP_PASSWORD, '');
     assert.deepEqual(

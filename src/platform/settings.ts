@@ -92,6 +92,13 @@ export class Settings {
   })
   syncAllowHosts: string[] = [];
 
+  /** Encrypts the credentials of sources. */
+  @FromEnv('TIS_CREDENTIALS_KEY', {
+    expected: 'at least 32 random characters',
+    read: (text) => (text.length >= 32 ? text : undefined),
+  })
+  credentialsKey?: string;
+
   @FromEnv('TIS_NOW', {
     expected: 'an ISO 8601 time such as 2026-08-22T12:00:00Z',
     read: readIsoTime,

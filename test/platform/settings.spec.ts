@@ -32,6 +32,7 @@ it.each([
   ['TIS_TRUST_PROXY', 'true'],
   ['TIS_BOOTSTRAP_EMAIL', 'alone@example.com'],
   ['TIS_BOOTSTRAP_PASSWORD', 'tiny'],
+  ['TIS_CREDENTIALS_KEY', 'guessable'],
 ])('refuses %s=%s, naming the variable but not its value', (name, value) => {
   expect(() => readSettings({ [name]: value })).toThrow(name);
   expect(() => readSettings({ [name]: value })).not.toThrow(value);

@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib';
+import { KnowledgeWriter } from '../../src/knowledge/index.js';
 import { importFiles } from '../support/imports.js';
-import { startService, type TestService } from '../support/index.js';
+import { eventually, startService, type TestService } from '../support/index.js';
 import { isListed, listOf, sourceOf, SOURCES } from './publisher.js';
 
 let service: TestService;
@@ -101,6 +102,22 @@ it.each([
 ])('refuses %j', async (fields, field) => {
   const { status, body } = await service.operator.post(SOURCES, { name: 'refused', ...fields });
   expect([status, body.detail[0].loc]).toEqual([422, ['body', field]]);
+});
+
+it('applies a change of settings after the import in progress, and holds up nothing else meanwhile', async () => {
+  await service.operator.ok(SOURCES, { name: 'patient', confidence: 10 });
+  let finish: (() => void) | undefined;
+  const importing = service.get(KnowledgeWriter).write(async (session) => {
+    await new Promise<void>((resolve) => (finish = resolve));
+    session.putSource({ ...session.sources.get('patient')!, trust: 'vendor' });
+  });
+  await eventually(() => finish);
+  const change = service.operator.patch(`${SOURCES}/patient`, { confidence: 90 });
+  expect((await service.operator.patch(`${SOURCES}/patient`, { enabled: false })).body.confidence).toBe(10);
+  expect(await isListed(service, 'anything.example')).toBe(false);
+  finish!();
+  await importing;
+  expect((await change).body).toMatchObject({ confidence: 90, trust: 'vendor' });
 });
 
 describe('an upload', () => {

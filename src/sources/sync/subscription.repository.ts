@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Database, type Queryable } from '../../platform/index.js';
 import { defaultSubscriptions } from './kinds/default-subscriptions.js';
+import { Sealer } from './sealer.js';
+import { openSecrets, sealSecrets, type StoredSecrets } from './stored-secrets.js';
 import { kindOf, type Subscription, type SubscriptionSettings } from './subscription.js';
 
 const SELECT = `
@@ -23,7 +25,10 @@ export function leaseNameOf(source: string): string {
 
 @Injectable()
 export class SubscriptionRepository {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly sealer: Sealer,
+  ) {}
 
   /** Adds the default sources that have never been here. One that was deleted stays deleted. */
   async addDefaults(): Promise<void> {
@@ -38,11 +43,11 @@ export class SubscriptionRepository {
 
   /** The operator's own first, then the default ones from the smallest. */
   all(): Promise<Subscription[]> {
-    return this.database.query(`${SELECT} ORDER BY position, name`);
+    return this.select('ORDER BY position, name', []);
   }
 
   async find(name: string): Promise<Subscription | undefined> {
-    return (await this.database.query<Subscription>(`${SELECT} AND name = $1`, [name]))[0];
+    return (await this.select('AND name = $1', [name]))[0];
   }
 
   /** False if the name is taken. */
@@ -61,9 +66,19 @@ export class SubscriptionRepository {
     await transaction.query(
       `UPDATE subscriptions SET ${columns.map((column) => `${column} = given.${column}`).join(', ')}
        FROM json_populate_record(NULL::subscriptions, $2) AS given WHERE subscriptions.name = $1`,
-      [name, JSON.stringify(changes)],
+      [name, JSON.stringify({ ...changes, ...sealSecrets(changes, this.sealer) })],
     );
     if (changes.enabled === false) await this.stopFailing(name, transaction);
+  }
+
+  /** Seals what was stored before there was a key. */
+  sealAll(): Promise<void> {
+    return this.database.transaction(async (transaction) => {
+      const held = await this.select('ORDER BY name FOR UPDATE OF subscriptions', [], transaction);
+      for (const { name, url, credentials, locked } of held) {
+        if (!locked && (url ?? credentials)) await this.change(name, { url, credentials }, transaction);
+      }
+    });
   }
 
   async makeDue(name: string, at: Date, transaction: Queryable): Promise<void> {
@@ -118,6 +133,14 @@ export class SubscriptionRepository {
         subscription.enabled,
       ],
     );
+  }
+
+  private async select(rest: string, params: unknown[], within: Queryable = this.database): Promise<Subscription[]> {
+    const rows = await within.query<Omit<Subscription, keyof StoredSecrets> & StoredSecrets>(
+      `${SELECT} ${rest}`,
+      params,
+    );
+    return rows.map((row) => ({ ...row, ...openSecrets(row, this.sealer) }));
   }
 
   private async stopFailing(name: string, transaction: Queryable): Promise<void> {

@@ -29,6 +29,8 @@ export interface Subscription extends SubscriptionSettings {
   /** Requests for a sync that none has met yet. */
   readonly requests: number;
   readonly running: boolean;
+  /** Its secrets were sealed with another key than this process has. */
+  readonly locked: boolean;
   readonly last_attempt_at: Date | null;
   readonly last_success_at: Date | null;
   readonly retry_at: Date | null;
@@ -47,6 +49,7 @@ export const UNSUBSCRIBED: Omit<Subscription, 'name' | 'id'> = {
   credentials: null,
   requests: 0,
   running: false,
+  locked: false,
   last_attempt_at: null,
   last_success_at: null,
   retry_at: null,

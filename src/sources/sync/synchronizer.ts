@@ -163,6 +163,10 @@ export class Synchronizer {
 function urlWithKey(subscription: Subscription): string {
   const url = urlOf(subscription);
   const key = subscription.credentials?.key;
+  if (subscription.locked)
+    throw new SyncFailure(
+      'its secrets were stored under another TIS_CREDENTIALS_KEY: set that, or give its URL and credentials again',
+    );
   if (url === undefined) throw new SyncFailure('it has no URL');
   if (url.includes('{key}') && !key) throw new SyncFailure("it needs a key: set the source's credentials");
   return url.replaceAll('{key}', encodeURIComponent(key ?? ''));

@@ -1,6 +1,7 @@
 import { KnowledgeWriter } from '../../../knowledge/index.js';
 import { Clock, Database } from '../../../platform/index.js';
 import { Importer } from '../../import/importer.js';
+import { Sealer } from '../sealer.js';
 import { SubscriptionRepository } from '../subscription.repository.js';
 import type { ImportAnswer, ImportJob, ImportOrder, ImportResult } from './import-job.js';
 
@@ -17,7 +18,7 @@ async function runJob(job: ImportJob, database: Database, now: Date): Promise<Im
     include: ({ archive }) => !archive || !members || members.test(archive.member),
     newSource: source,
     async begin() {
-      const subscription = await new SubscriptionRepository(database).find(source.name);
+      const subscription = await new SubscriptionRepository(database, new Sealer()).find(source.name);
       if (subscription?.id !== job.subscriptionId) throw new Error('the source has been deleted');
     },
     async end(session, brought, everyFileWasRead) {
