@@ -2,13 +2,15 @@ import type { NodeMcpRequestHandler } from '@modelcontextprotocol/node';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { All, Controller, Req, Res } from '@nestjs/common';
 import type { Response } from 'express';
-import { type Exchange, Operation, RateLimiter, readJsonBody, sendJson } from '../platform/index.js';
+import { type Exchange, Operation, RateLimiter, readJsonBody, refuseDeepNesting, sendJson } from '../platform/index.js';
 import { readPlainToolCall } from './plain-tool-call.js';
 import { authInfoOf, createSdkHandler } from './sdk-handler.js';
 import { Toolbox } from './toolbox.js';
 
 /** Handshakes and tool lists have a limit of their own, so that they don't use up the key's. */
 const PROTOCOL_RATE_LIMITS = { account: null, key: 6_000 };
+/** A batch, a message and its parameters. */
+const JSON_RPC_DEPTH = 3;
 
 @Controller('mcp')
 export class McpController {
@@ -37,6 +39,7 @@ export class McpController {
       rateLimits: PROTOCOL_RATE_LIMITS,
     });
     if (bodyError) throw bodyError;
+    refuseDeepNesting(body, JSON_RPC_DEPTH);
     await this.sdk(Object.assign(request, { auth: authInfoOf(call) }), response, body);
   }
 }

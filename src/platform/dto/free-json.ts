@@ -1,10 +1,17 @@
+import { invalidField } from '../errors.js';
 import { isJsonObject, type Reading, type Shape, storable } from './shape.js';
 
-export const MAX_NESTING = 32;
+const MAX_NESTING = 32;
 export const MAX_LIST_LENGTH = 200;
 export const MAX_PRODUCTS = 2000;
 
-export function isNestedTooDeep(value: unknown, depth = 1): boolean {
+/** `wrapping` is how many levels of a protocol's own may stand around the request. */
+export function refuseDeepNesting(body: unknown, wrapping = 0): void {
+  if (isNestedTooDeep(body, 1 - wrapping))
+    throw invalidField(['body'], `Nested more than ${MAX_NESTING} deep`, 'too_deep');
+}
+
+function isNestedTooDeep(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (depth > MAX_NESTING) return true;
   for (const member of Object.values(value)) if (isNestedTooDeep(member, depth + 1)) return true;

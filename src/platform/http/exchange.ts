@@ -56,6 +56,7 @@ export function readJsonBody(request: Exchange): Promise<Body> {
     let size = 0;
     const refuse = (bodyError: ApiError): void => {
       chunks.length = 0;
+      request.call.visit?.release();
       request.removeAllListeners('data').removeAllListeners('end').resume();
       resolve({ bodyError });
     };

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { isNestedTooDeep, MAX_NESTING } from '../dto/free-json.js';
-import { type DtoClass, planOf, readDto } from '../dto/index.js';
-import { ApiError, invalidField } from '../errors.js';
+import { type DtoClass, planOf, readDto, refuseDeepNesting } from '../dto/index.js';
+import { ApiError } from '../errors.js';
 import { type OptionalAgentRequest, readAgentHeaders } from './agent-context.js';
 import type { Call } from './call.js';
 import { type Caller, requireScopes } from './caller.js';
@@ -118,7 +117,7 @@ function authorize(operation: BoundOperation, caller: Caller): void {
 function validate(operation: BoundOperation, call: Call, input: Input): Record<ParameterKind, unknown> {
   const { body: bodyClass, query: queryClass, path: pathClass } = operation.inputs;
   if (input.bodyError) throw input.bodyError;
-  if (isNestedTooDeep(input.body)) throw invalidField(['body'], `Nested more than ${MAX_NESTING} deep`, 'too_deep');
+  refuseDeepNesting(input.body);
   if (queryClass && operation.strictQuery) refuseUnsupported(queryClass, input.query ?? {});
 
   if (operation.agentHeaders) call.agentContext = readAgentHeaders(call.sentContext);
