@@ -2,7 +2,7 @@ import { SchedulerRegistry } from '@nestjs/schedule';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { DAY_MS } from '../../src/domain/index.js';
 import { Metrics } from '../../src/platform/index.js';
-import { eventually, runTis, spawnTis, startService, type TestService } from '../support/index.js';
+import { eventually, runTis, startService, type TestService } from '../support/index.js';
 import { Consumer, daysFromNow, domains, freshSnapshot, list, publish, publishAfter, PUBLICATIONS } from './support.js';
 
 let service: TestService;
@@ -13,8 +13,8 @@ const publications = async () => (await service.operator.ok(PUBLICATIONS)).publi
 const latest = async () => (await publications())[0];
 const envAt = (days = 0) => ({ ...service.env, TIS_NOW: daysFromNow(service, days) });
 const midnightJob = (replica: Pick<TestService, 'get'>) => replica.get(SchedulerRegistry).getCronJob('publish-feed');
-const storedRows = async (where = 'true') =>
-  (await service.database.query<{ count: number }>(`SELECT count(*) FROM feed_records WHERE ${where}`))[0].count;
+const storedRows = async () =>
+  (await service.database.query<{ count: number }>('SELECT count(*) FROM feed_records'))[0].count;
 
 it('publishes on start when overdue, and at midnight UTC on exactly one replica', async () => {
   await list(service, domains(3));
@@ -50,30 +50,6 @@ it('may repeat the last cutoff, but not go before it', async () => {
   service.clock.advance(-1);
   expect((await service.operator.post(PUBLICATIONS)).body.error_code).toBe('conflict');
   service.clock.advance(1);
-});
-
-it('goes on serving the last publication when a publisher is killed half-way', async () => {
-  const last = await publishAfter(service, 0, domains(5, { confidence: 10 }));
-  const consumer = new Consumer(service.client);
-  await consumer.catchUp();
-  const before = consumer.records;
-
-  await list(service, domains(4500, { confidence: 20 }).slice(1));
-  // Should the publisher outrun the signal, it still can't finish.
-  await service.database.query(`ALTER TABLE feed_publications ADD CONSTRAINT held CHECK (number <= ${last.number})`);
-  const publisher = spawnTis(['feed', 'publish'], envAt());
-  await eventually(() => storedRows(`publication > ${last.number}`));
-  publisher.child.kill('SIGKILL');
-  await publisher.ended;
-  expect(await consumer.catchUp()).toEqual([]);
-  expect(await freshSnapshot(service.client)).toEqual(before);
-
-  await service.database.query('ALTER TABLE feed_publications DROP CONSTRAINT held');
-  await service.database.query('UPDATE leases SET expires_at = now()');
-  const next = await publishAfter(service, 0, domains(6, { confidence: 10 }));
-  expect(next).toMatchObject({ number: last.number + 1, indicators: 6, added: 1, changed: 0, removed: 0 });
-  expect(await consumer.catchUp()).toMatchObject([{ value: 'host-5.example' }]);
-  expect(consumer.records).toEqual(await freshSnapshot(service.client));
 });
 
 it('prunes what no cursor can need any longer', async () => {

@@ -46,6 +46,8 @@ const READ = { auth: 'apiKey', scope: 'read:resolution', summary: 'Echo' } as co
 @Controller('v2/echo')
 export class EchoController {
   calls = 0;
+  /** The work waits for it. */
+  onCall: (() => unknown) | undefined;
 
   constructor(private readonly cursors: PageCursors) {}
 
@@ -53,6 +55,7 @@ export class EchoController {
   @Operation({ ...READ, credits: 1, reply: Echo, tool: 'echo' })
   async echo(@Body() { say, wait_ms, agent_context }: EchoRequest, @CurrentCall() call: Call) {
     this.calls++;
+    await this.onCall?.();
     if (wait_ms) await sleep(wait_ms);
     if (say === 'nobody') throw new ApiError('entity_not_resolved', 'Nobody has this name.');
     call.knowledgeVersion = 7;

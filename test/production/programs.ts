@@ -52,6 +52,8 @@ export async function startPostgres() {
   return {
     url: `postgres://postgres@127.0.0.1:${port}/postgres`,
     start,
+    /** A folder that the cluster may write to. */
+    makeFolderIn: (parent: string) => asPostgres('mktemp', '-d', join(parent, 'XXXXXX')),
     stop: (mode: 'fast' | 'immediate') => control('-m', mode, 'stop'),
     async remove() {
       await control('-m', 'immediate', 'stop').catch(() => undefined);

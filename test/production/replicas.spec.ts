@@ -1,14 +1,12 @@
 import { rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiDescription } from '../support/api-description.js';
 import { WORLD_FILES } from '../support/graph-files.js';
 import { Client, eventually, onPostgres, runTis, serveTis, TEST_ENV, writeFiles } from '../support/index.js';
+import { LOAD_CLIENTS, startLoad } from '../support/load.js';
 import { freePort, programNamed, startNginx, startPostgres } from './programs.js';
 
 const OPERATOR = { email: 'operator@example.com', password: 'a long passphrase' };
-const CREDITS = 1_000_000;
-const CLIENTS = 8;
 const INDICATORS = 5000;
 const PATIENCE_MS = 300_000;
 
@@ -26,53 +24,6 @@ const skipped = missing ? `${missing} is not installed` : !onPostgres && 'it run
   async function startReplica(number: number) {
     const replica = (replicas[number] = await serveTis({ ...env, PORT: String(ports[number]) }));
     await eventually(async () => (await fetch(`${replica.url}/readyz`)).ok);
-  }
-
-  /** Clients of a new account, each of which asks again shortly after its last reply. */
-  async function startLoad() {
-    const limits = { rate_limit_per_minute: null, key_rate_limit_per_minute: null };
-    const { account_id } = await operator.ok('/v2/admin/accounts', { name: 'Load', feed_enabled: true, ...limits });
-    const user = { email: `${account_id}@example.com`, password: OPERATOR.password };
-    await operator.ok(`/v2/admin/accounts/${account_id}/credits`, { amount: CREDITS });
-    await operator.ok(`/v2/admin/accounts/${account_id}/users`, user);
-    const member = operator.as(`Bearer ${(await operator.ok('/v2/console/login', user)).access_token}`);
-    const client = operator.as(`ApiKey ${(await member.ok('/v2/api-keys', { name: 'Load' })).token}`);
-
-    const totals = { requests: 0, credits: 0 };
-    const failures: string[] = [];
-    async function call(path: string, body?: object) {
-      const reply = await (body ? client.post(path, body) : client.get(path));
-      if (reply.status !== 200) failures.push(`${reply.status} ${reply.body.error_code}`);
-      else if (reply.charged > 0)
-        [totals.requests, totals.credits] = [totals.requests + 1, totals.credits + reply.charged];
-      return reply.body;
-    }
-    let running = true;
-    const clients = Array.from({ length: CLIENTS }, async (_, number) => {
-      for (let count = number; running; count++) {
-        const path = count % 2 ? '/v2/entity-resolution' : '/v2/ioc-assessments';
-        await call(path, { query: `host-${count}.example` }).catch((error) => failures.push(`${error} ${error.cause}`));
-        await sleep(20);
-      }
-    });
-    return {
-      call,
-      failures,
-      totals,
-      /** Waits until so many more requests have been answered. */
-      goOn(requests = 50) {
-        const enough = totals.requests + requests;
-        return eventually(() => totals.requests >= enough);
-      },
-      stop: () => ((running = false), Promise.all(clients)),
-      async ledger() {
-        const { balance, entries } = await operator.ok(`/v2/admin/accounts/${account_id}/ledger`);
-        const usage = entries.filter(({ kind }) => kind === 'usage');
-        const sum = (field: string) => usage.reduce((total, entry) => total + entry[field], 0);
-        expect(balance).toBe(CREDITS + sum('amount'));
-        return { requests: sum('requests'), credits: -sum('amount') };
-      },
-    };
   }
 
   beforeAll(async () => {
@@ -105,7 +56,7 @@ const skipped = missing ? `${missing} is not installed` : !onPostgres && 'it run
   it(
     'fail no request through imports, a rolling restart and a publication, and charge each reply once',
     async () => {
-      const load = await startLoad();
+      const load = await startLoad(operator);
       const served: number[] = [];
       const folder = await writeFiles(WORLD_FILES);
       try {
@@ -157,11 +108,11 @@ const skipped = missing ? `${missing} is not installed` : !onPostgres && 'it run
   it.each(['fast', 'immediate'] as const)(
     'answer 503 while PostgreSQL is down (%s stop), recover, and charge only for replies',
     async (mode) => {
-      const load = await startLoad();
+      const load = await startLoad(operator);
       try {
         await load.goOn();
         await postgres.stop(mode);
-        await eventually(() => load.failures.length >= CLIENTS).finally(postgres.start);
+        await eventually(() => load.failures.length >= LOAD_CLIENTS).finally(postgres.start);
         for (const { url } of replicas) await eventually(async () => (await fetch(`${url}/readyz`)).ok);
         await load.goOn(100);
         const failed = load.failures.length;

@@ -44,7 +44,7 @@ export class ApiDescription {
 
   check(method: string, path: string, status: number, body: unknown) {
     const operation = this.operationAt(method, path);
-    if (!operation && status < 400) return;
+    if (!operation && (status < 400 || path === '/mcp')) return;
     const reference = operation
       ? operation.responses[status]?.content['application/json'].schema.$ref
       : '#/components/schemas/ErrorEnvelope';

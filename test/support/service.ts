@@ -4,7 +4,16 @@ import { Module, type Type } from '@nestjs/common';
 import { AppModule } from '../../src/app.module.js';
 import { type AccountChanges, Accounts, ApiKeys, Sessions, Users } from '../../src/auth/index.js';
 import { Credits } from '../../src/billing/index.js';
-import { createServer, openPlatform, readSettings, type Role, type Scope, SCOPES } from '../../src/platform/index.js';
+import {
+  CLIENT_LIMITS,
+  type ClientLimits,
+  createServer,
+  openPlatform,
+  readSettings,
+  type Role,
+  type Scope,
+  SCOPES,
+} from '../../src/platform/index.js';
 import { ApiDescription } from './api-description.js';
 import { Client } from './client.js';
 import { createDatabase, databaseEnv, dropDatabase, newDatabaseName } from './databases.js';
@@ -17,6 +26,7 @@ export interface ServiceOptions {
   /** Nest modules to serve beside the application's. */
   modules?: Type[];
   template?: string;
+  limits?: Partial<ClientLimits>;
 }
 
 export interface AccountOptions extends AccountChanges {
@@ -31,12 +41,12 @@ export type TestAccount = TestService['account'];
 /** A path in the folder that holds the corpus and the cases. */
 export const sharedPath = (...path: string[]) => join(process.env.TIS_TEST_SHARED!, ...path);
 
-async function startReplica(env: Record<string, string>, modules: Type[]) {
+async function startReplica(env: Record<string, string>, { modules = [], limits }: ServiceOptions) {
   @Module({ imports: [AppModule, ...modules] })
   class TestModule {}
 
   const platform = await openPlatform(readSettings(env));
-  const server = await createServer(TestModule, platform).catch(async (error) => {
+  const server = await createServer(TestModule, platform, { ...CLIENT_LIMITS, ...limits }).catch(async (error) => {
     await platform.database.close();
     throw error;
   });
@@ -55,11 +65,11 @@ async function startReplica(env: Record<string, string>, modules: Type[]) {
 }
 
 /** A real server on a database of its own, with an operator whose account has credits, feed access and a full key. */
-export async function startService({ env: extraEnv, modules = [], template }: ServiceOptions = {}) {
+export async function startService(options: ServiceOptions = {}) {
   const name = newDatabaseName();
-  await createDatabase(name, template ?? process.env.TIS_TEST_TEMPLATE);
-  const env = { ...TEST_ENV, ...databaseEnv(name), ...extraEnv };
-  const first = await startReplica(env, modules);
+  await createDatabase(name, options.template ?? process.env.TIS_TEST_TEMPLATE);
+  const env = { ...TEST_ENV, ...databaseEnv(name), ...options.env };
+  const first = await startReplica(env, options);
   const others: (typeof first)[] = [];
 
   async function newAccount({
@@ -91,10 +101,12 @@ export async function startService({ env: extraEnv, modules = [], template }: Se
     operator: account.console,
     newAccount,
     /** Another server on the same database, with a clock of its own. It stops with this one. */
-    async replica(replicaEnv?: Record<string, string>) {
-      others.push(await startReplica({ ...env, ...replicaEnv }, modules));
+    async replica(replicaEnv?: Record<string, string>, limits = options.limits) {
+      others.push(await startReplica({ ...env, ...replicaEnv }, { ...options, limits }));
       return others.at(-1)!;
     },
+    /** Leaves the database to other processes. */
+    stopServer: first.stop,
     async stop() {
       for (const replica of [...others, first]) await replica.stop();
       await dropDatabase(name);

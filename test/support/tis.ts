@@ -1,15 +1,19 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { closeSync, openSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-/** Starts the built program. */
-export function spawnTis(args: string[], env: Record<string, string>) {
+/** Starts the built program. Its standard output may go to a file instead. */
+export function spawnTis(args: string[], env: Record<string, string>, outputFile?: string) {
+  const stdout = outputFile ? openSync(outputFile, 'a') : 'pipe';
   const child = spawn(process.execPath, ['bin/tis.js', ...args], {
     env: { PATH: process.env.PATH, TIS_SYNC: 'off', ...env },
+    stdio: ['pipe', stdout, 'pipe'],
   });
+  if (stdout !== 'pipe') closeSync(stdout);
   const output = { stdout: '', stderr: '' };
-  child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));
-  child.stderr.setEncoding('utf8').on('data', (text) => (output.stderr += text));
+  child.stdout?.setEncoding('utf8').on('data', (text) => (output.stdout += text));
+  child.stderr!.setEncoding('utf8').on('data', (text) => (output.stderr += text));
   const ended = once(child, 'close').then(([status]) => ({ status: status as number | null, ...output }));
   return { child, output, ended };
 }
