@@ -28,6 +28,7 @@ export class GraphRepository {
       version: knowledge.version,
       partIds,
       columns: ['kind', body] as const,
+      pageSize: 1500,
       where: only && `kind = '${only}'`,
     };
     for await (const page of readRecords(this.database, GRAPH_RECORDS, selection)) {

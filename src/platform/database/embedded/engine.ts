@@ -4,11 +4,12 @@ import { join } from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
 import { CrashWatch } from './crash-watch.js';
 
+/** Every request waits while ANALYZE runs, so it takes a small sample. */
+const SETTINGS = ['wal_sync_method=fsync', 'shared_buffers=48MB', 'max_wal_size=256MB', 'default_statistics_target=20'];
 const START_PARAMS = [
   ...PGlite.defaultStartParams.filter((param) => param !== '-F'),
-  ...['wal_sync_method=fsync', 'shared_buffers=48MB', 'max_wal_size=256MB'].flatMap((setting) => ['-c', setting]),
+  ...SETTINGS.flatMap((setting) => ['-c', setting]),
 ];
-const CHECKPOINT_WAL_BYTES = 32 * 2 ** 20;
 
 interface NodeFileSystem {
   stream_ops: { fsync?(stream: { nfd?: number }): number };
@@ -58,19 +59,4 @@ function addFsync({ NODEFS }: { NODEFS: NodeFileSystem }): void {
 async function syncFile(path: string): Promise<void> {
   const file = await open(path);
   await file.sync().finally(() => file.close());
-}
-
-/** What autovacuum and the checkpointer would do, had this PostgreSQL any background processes. One table a turn. */
-export async function maintain(engine: PGlite): Promise<void> {
-  const { rows } = await engine.query<{ statement: string }>(
-    `(SELECT format('%s %s', CASE WHEN n_dead_tup > 1000 + n_live_tup / 5 THEN 'VACUUM ANALYZE' ELSE 'ANALYZE' END,
-                    relid::regclass) AS statement
-      FROM pg_stat_user_tables
-      WHERE greatest(n_dead_tup, n_mod_since_analyze) > 1000 + n_live_tup / 5
-      ORDER BY last_analyze NULLS FIRST LIMIT 1)
-     UNION ALL
-     SELECT 'CHECKPOINT' FROM pg_control_checkpoint() WHERE pg_current_wal_insert_lsn() - redo_lsn > $1`,
-    [CHECKPOINT_WAL_BYTES],
-  );
-  for (const { statement } of rows) await engine.exec(statement);
 }

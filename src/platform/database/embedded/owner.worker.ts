@@ -3,7 +3,8 @@ import { mkdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parentPort, workerData } from 'node:worker_threads';
-import { maintain, openDurably } from './engine.js';
+import { openDurably } from './engine.js';
+import { Maintenance } from './maintenance.js';
 import { reach } from './socket.js';
 import { WireServer } from './wire-server.js';
 
@@ -76,7 +77,8 @@ async function own(data: OwnerData): Promise<void> {
   });
   if (!parentPort || !(await claim(data, server))) return report('owned by another');
   server.serve(await openDurably(data.folder));
-  const maintenance = setInterval(() => server.betweenTransactions(maintain), MAINTENANCE_MS);
+  const maintenance = new Maintenance();
+  const turns = setInterval(() => server.betweenTransactions((engine) => maintenance.takeTurn(engine)), MAINTENANCE_MS);
   report('serving');
 
   await once(parentPort, 'message');
@@ -84,7 +86,7 @@ async function own(data: OwnerData): Promise<void> {
     if (waits === 100) report('waiting for guests');
     await sleep(10);
   }
-  clearInterval(maintenance);
+  clearInterval(turns);
   stopping.abort();
   await restarting;
   // The socket goes last: while it exists, nobody else opens the files.
