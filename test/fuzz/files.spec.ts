@@ -20,7 +20,7 @@ it.each(Object.keys(SAMPLES))('reads a damaged %s, or refuses it by name', async
     fc.asyncProperty(mutatedFile(SAMPLES[name]), fc.boolean(), async (text, isForced) => {
       try {
         const { rows } = await parse(name, text, isForced ? format : undefined);
-        for (const row of rows) if (!('skipped' in row)) encodeRecord(row);
+        for (const row of rows) if (!('skipped' in row)) encodeRecord(row, 1);
       } catch (error) {
         if (!(error instanceof UnreadableInput)) throw error;
       }

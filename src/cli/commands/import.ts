@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import type { ImportFlags } from '../import-files.js';
 
@@ -24,6 +25,8 @@ export function register(program: Command): void {
     )
     .option('--json', 'print the report as JSON')
     .action(async (paths: string[], flags: ImportFlags) => {
+      // An import meets each format only briefly, so inlining costs the compiler more than it saves the parsers.
+      setFlagsFromString('--no-turbo-inlining');
       const { importFiles } = await import('../import-files.js');
       process.exitCode = await importFiles(paths, flags);
     });

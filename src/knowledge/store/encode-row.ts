@@ -1,12 +1,13 @@
 import { hash } from 'node:crypto';
-import { tlpLevel } from '../../domain/index.js';
+import { memoised, tlpLevel } from '../../domain/index.js';
 import { storable } from '../../platform/index.js';
-import type { ColumnType, SourceRecord } from './record-table.js';
+import type { ColumnType, RecordTable, SourceRecord } from './record-table.js';
 
 /** An index entry must fit in a third of a page. */
 const LONGEST_KEY = 600;
 
 export interface EncodedRecord {
+  readonly partId: number;
   readonly key: string;
   readonly digest: number;
   readonly revision: number;
@@ -16,22 +17,33 @@ export interface EncodedRecord {
   readonly size: number;
 }
 
-export function encodeRecord({ table, key, row, revision = 0, tlp, companion }: SourceRecord): EncodedRecord {
-  const columns = table.columns as Record<string, ColumnType>;
+const columnsOf = memoised((table: RecordTable) =>
+  Object.entries<ColumnType>(table.columns).map(([name, type], position) => ({
+    name,
+    type,
+    mark: `\u0001${position} `,
+  })),
+);
+
+export function encodeRecord(
+  { table, key, row, revision = 0, tlp, companion }: SourceRecord,
+  partId: number,
+): EncodedRecord {
   const level = tlp ? tlpLevel(tlp) : 0;
   const values: (string | null)[] = [];
   let content = `${revision} ${level}`;
-  for (const column in columns) {
-    const value = encodeValue((row as Record<string, unknown>)[column], columns[column]);
+  for (const column of columnsOf(table)) {
+    const value = encodeValue((row as Record<string, unknown>)[column.name], column.type);
     values.push(value);
-    content += `\0${value ?? '\u0001'}`;
+    if (value !== null) content += column.mark + value;
   }
   return {
+    partId,
     key: key.length > LONGEST_KEY || key === '' ? hash('sha256', key) : storable(key),
     digest: parseInt(hash('sha1', content).slice(0, 13), 16) * 2 + (companion ? 1 : 0),
     revision: Math.trunc(revision) || 0,
     tlp: level,
-    values,
+    values: storable(content) === content ? values : values.map((value) => value && storable(value)),
     size: content.length,
   };
 }
@@ -49,11 +61,12 @@ function encodeValue(value: unknown, type: ColumnType | undefined): string | nul
       ? JSON.stringify(value, (_, inner: unknown) => (typeof inner === 'string' ? storable(inner) : inner))
       : json;
   }
-  if (typeof value === 'string') return storable(value);
-  if (Array.isArray(value)) return arrayLiteral(value.map((item) => storable(String(item))));
+  if (typeof value === 'string') return value;
+  if (Array.isArray(value)) return arrayLiteral(value.map(String));
   return value instanceof Date ? value.toISOString() : JSON.stringify(value);
 }
 
 function arrayLiteral(items: readonly string[]): string {
-  return `{${items.map((item) => `"${item.replace(/[\\"]/g, '\\$&')}"`).join(',')}}`;
+  const escaped = items.map((item) => (/[\\"]/.test(item) ? item.replace(/[\\"]/g, '\\$&') : item));
+  return items.length === 0 ? '{}' : `{"${escaped.join('","')}"}`;
 }

@@ -68,7 +68,7 @@ export class PartWriter {
   async write(records: readonly SourceRecord[], keepNewer: boolean, changes: Changes): Promise<void> {
     const { partId, buffer, file } = this;
     for (const source of records) {
-      const record = encodeRecord(source);
+      const record = encodeRecord(source, partId);
       const keys = this.keysOf(source.table.name);
       const stored = keys.get(record.key);
       const count = source.companion ? 0 : 1;
@@ -81,7 +81,7 @@ export class PartWriter {
         // A batch supersedes before it inserts, so it can't supersede a row of its own.
         if (stored?.batch === buffer.batch) await buffer.send();
         if (stored) buffer.supersede(source.table.name, { partId, key: record.key });
-        buffer.insert(source.table, { partId, record });
+        buffer.insert(source.table, record);
         keys.set(record.key, { digest: record.digest, revision: record.revision, file, batch: buffer.batch });
         this.changedTables.add(source.table.name);
         changes[source.withdrawn ? 'withdrawn' : stored ? 'changed' : 'added'] += count;

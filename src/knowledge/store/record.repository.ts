@@ -1,15 +1,11 @@
 import type { Lease, Queryable } from '../../platform/index.js';
+import { bigintArray, textArray } from './binary-arrays.js';
 import type { EncodedRecord } from './encode-row.js';
 import type { ColumnType, RecordTable } from './record-table.js';
 
 export interface RowAddress {
   readonly partId: number;
   readonly key: string;
-}
-
-export interface NewRow {
-  readonly partId: number;
-  readonly record: EncodedRecord;
 }
 
 export interface LiveRow {
@@ -47,25 +43,26 @@ export class RecordRepository {
     );
   }
 
-  async insert(table: RecordTable, version: number, rows: readonly NewRow[]): Promise<void> {
-    const own = Object.entries<ColumnType>(table.columns);
-    const names = own.map(([name]) => name).join(', ');
+  async insert(table: RecordTable, version: number, rows: readonly EncodedRecord[]): Promise<void> {
+    // Most columns are empty for most sources, and one that is left out costs nothing.
+    const own = Object.entries<ColumnType>(table.columns)
+      .map(([name, type], position) => ({ name, type, position }))
+      .filter(({ position }) => rows.some(({ values }) => values[position] !== null));
+    const names = ['part_id, key, digest, revision, tlp', ...own.map(({ name }) => name)].join(', ');
     await this.database.query(
-      `INSERT INTO ${table.name} (from_version, part_id, key, digest, revision, tlp, ${names})
-       SELECT $1, part_id, key, digest, revision, tlp, ${own.map(([name, type]) => `${name}::${type}`).join(', ')}
-       FROM unnest($3::int[], $4::text[], $5::bigint[], $6::bigint[], $7::smallint[],
-                   ${own.map((_, position) => `$${position + 8}::text[]`).join(', ')})
-         AS incoming (part_id, key, digest, revision, tlp, ${names})
+      `INSERT INTO ${table.name} (from_version, ${names})
+       SELECT $1, unnest($3::bigint[]), unnest($4::text[]), unnest($5::bigint[]), unnest($6::bigint[]), unnest($7::bigint[])
+         ${own.map(({ type }, position) => `, unnest($${position + 8}::text[])::${type}`).join('')}
        WHERE (SELECT renew_lease($2))`,
       [
         version,
         this.lease.holder,
-        numbers(rows.map(({ partId }) => partId)),
-        texts(rows.map(({ record }) => record.key)),
-        numbers(rows.map(({ record }) => record.digest)),
-        numbers(rows.map(({ record }) => record.revision)),
-        numbers(rows.map(({ record }) => record.tlp)),
-        ...own.map((_, position) => texts(rows.map(({ record }) => record.values[position] ?? null))),
+        bigintArray(rows.map(({ partId }) => partId)),
+        textArray(rows.map(({ key }) => key)),
+        bigintArray(rows.map(({ digest }) => digest)),
+        bigintArray(rows.map(({ revision }) => revision)),
+        bigintArray(rows.map(({ tlp }) => tlp)),
+        ...own.map(({ position }) => textArray(rows.map(({ values }) => values[position] ?? null))),
       ],
     );
   }
@@ -74,24 +71,4 @@ export class RecordRepository {
   async analyze(table: string): Promise<void> {
     await this.database.query(`ANALYZE ${table}`);
   }
-}
-
-function numbers(values: readonly number[]): string {
-  return `{${values.join(',')}}`;
-}
-
-const TEXT_TYPE_ID = 25;
-const ARRAY_HEADER_BYTES = 20;
-
-/** A `text[]` in PostgreSQL's binary form, which spares both sides the escaping of every quote in every JSON value. */
-function texts(values: readonly (string | null)[]): Buffer {
-  const mostBytes = values.reduce((bytes, value) => bytes + 4 + 3 * (value?.length ?? 0), ARRAY_HEADER_BYTES);
-  const buffer = Buffer.allocUnsafe(mostBytes);
-  const header = [1, Number(values.includes(null)), TEXT_TYPE_ID, values.length, 1];
-  let end = header.reduce((at, field) => buffer.writeInt32BE(field, at), 0);
-  for (const value of values) {
-    const length = value === null ? -1 : buffer.write(value, end + 4);
-    end = buffer.writeInt32BE(length, end) + Math.max(length, 0);
-  }
-  return buffer.subarray(0, end);
 }

@@ -1,25 +1,30 @@
+import { setImmediate } from 'node:timers/promises';
+import type { EncodedRecord } from './encode-row.js';
 import type { RecordTable } from './record-table.js';
-import type { NewRow, RecordRepository, RowAddress } from './record.repository.js';
+import type { RecordRepository, RowAddress } from './record.repository.js';
 
 const BATCH_ROWS = 4000;
 const BATCH_CHARACTERS = 1_500_000;
 
-/** Gathers changes from any number of parts into short batches, and writes one while the next is being parsed. */
+/** Gathers changes from any number of parts into short batches, and writes them while the next is being parsed. */
 export class RowBuffer {
   /** Counts batches, so that a writer can tell whether a row of its own is still waiting here. */
   batch = 0;
   /** Rows written so far, by table. */
   readonly written = new Map<string, number>();
   private superseded = new Map<string, RowAddress[]>();
-  private inserted = new Map<RecordTable, NewRow[]>();
+  private inserted = new Map<RecordTable, EncodedRecord[]>();
   private rows = 0;
   private characters = 0;
-  private writing: Promise<void> = Promise.resolve();
+  /** Oldest first. */
+  private readonly writing: Promise<void>[] = [];
+  private lastSuperseded = false;
 
   constructor(
     private readonly repository: RecordRepository,
     /** The version that changes are marked with. Change it only when drained. */
     public version: number,
+    private readonly mostUnderWay: number,
   ) {}
 
   get full(): boolean {
@@ -30,31 +35,45 @@ export class RowBuffer {
     this.append(this.superseded, table, row);
   }
 
-  insert(table: RecordTable, row: NewRow): void {
+  insert(table: RecordTable, row: EncodedRecord): void {
     this.append(this.inserted, table, row);
-    this.characters += row.record.size;
+    this.characters += row.size;
   }
 
-  /** Starts writing what has gathered, once the batch before it is written. */
+  /** Starts writing what has gathered. */
   async send(): Promise<void> {
-    await this.writing;
-    this.writing = this.write(this.superseded, this.inserted);
-    // A failure surfaces at the next send or drain.
-    this.writing.catch(() => undefined);
+    // Inserts may land in any order, but not before or after their turn with a batch that supersedes rows.
+    const supersedes = this.superseded.size > 0;
+    await this.waitUntilAtMost(supersedes || this.lastSuperseded ? 0 : this.mostUnderWay - 1);
+    this.lastSuperseded = supersedes;
+    const writing = this.write(this.superseded, this.inserted);
+    // A failure surfaces at a later send or drain.
+    writing.catch(() => undefined);
+    this.writing.push(writing);
     this.superseded = new Map();
     this.inserted = new Map();
     this.rows = this.characters = 0;
     this.batch++;
+    // The statement leaves only when the event loop turns.
+    await setImmediate();
   }
 
   async drain(): Promise<void> {
     await this.send();
-    await this.writing;
+    await this.waitUntilAtMost(0);
   }
 
-  /** Waits for the batch under way, and drops the rest. */
+  /** Waits for the batches under way, and drops the rest. */
   async abandon(): Promise<void> {
-    await this.writing.catch(() => undefined);
+    await Promise.allSettled(this.writing);
+  }
+
+  /** A batch that failed stays first, so every later call fails too. */
+  private async waitUntilAtMost(batches: number): Promise<void> {
+    while (this.writing.length > batches) {
+      await this.writing[0];
+      void this.writing.shift();
+    }
   }
 
   private append<Key, Row>(rowsByTable: Map<Key, Row[]>, table: Key, row: Row): void {
@@ -64,7 +83,10 @@ export class RowBuffer {
     this.rows++;
   }
 
-  private async write(superseded: Map<string, RowAddress[]>, inserted: Map<RecordTable, NewRow[]>): Promise<void> {
+  private async write(
+    superseded: Map<string, RowAddress[]>,
+    inserted: Map<RecordTable, EncodedRecord[]>,
+  ): Promise<void> {
     for (const [table, rows] of superseded) await this.repository.supersede(table, this.version, rows);
     for (const [table, rows] of inserted) {
       await this.repository.insert(table, this.version, rows);

@@ -15,6 +15,11 @@ type Amendment = (transaction: Queryable, version: number) => Promise<unknown>;
 
 /** With fewer new rows than this, the planner's statistics are left alone. */
 const ANALYZE_FROM_ROWS = 2000;
+/**
+ * So that the next batch is at hand while this thread is too busy to see that one has ended. On the embedded database
+ * requests would have to wait behind them all.
+ */
+const BATCHES_UNDER_WAY = 5;
 
 /** The changes that will become the next knowledge version. Readers see none of them until all are committed. */
 export class WriteSession {
@@ -37,7 +42,7 @@ export class WriteSession {
     this.sourcesByName = new Map(base.sources.map((source) => [source.name, source]));
     this.parts = new Map(base.parts.map((part) => [partKey(part.source, part.name), part]));
     this.records = new RecordRepository(database, lease);
-    this.buffer = new RowBuffer(this.records, base.version + 1);
+    this.buffer = new RowBuffer(this.records, base.version + 1, database.embedded ? 1 : BATCHES_UNDER_WAY);
   }
 
   get sources(): ReadonlyMap<string, Source> {

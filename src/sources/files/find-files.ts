@@ -1,9 +1,9 @@
 import { createReadStream } from 'node:fs';
-import { readdir, realpath, stat } from 'node:fs/promises';
+import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { DecodedFile } from './decoded-file.js';
 import { type InputFile, UnreadableInput } from './input-file.js';
-import { CHUNK_BYTES, openFile, type RawFile, unreadable, withoutGz } from './raw-file.js';
+import { CHUNK_BYTES, openFile, type RawFile, READ_AT_ONCE, unreadable, withoutGz } from './raw-file.js';
 import { isClutter, isZip, zipMembers } from './zip.js';
 
 const DEEPEST_ARCHIVE = 2;
@@ -39,7 +39,7 @@ async function* filesAt(
     } else if (stats.isFile()) {
       const folder = basename(dirname(resolve(path)));
       const open: RawFile['open'] = () =>
-        createReadStream(path, { highWaterMark: Math.min(stats.size + 1, CHUNK_BYTES) });
+        stats.size <= READ_AT_ONCE ? readFile(path) : createReadStream(path, { highWaterMark: CHUNK_BYTES });
       yield* unpack({ path, name: withoutGz(basename(path)), folder, siblings, diskPath: path, open }, 0);
     } else {
       throw new UnreadableInput('neither a file nor a folder');

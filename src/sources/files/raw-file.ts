@@ -4,6 +4,7 @@ import { type InputFile, UnreadableInput } from './input-file.js';
 
 const HEAD_BYTES = 64 * 1024;
 export const CHUNK_BYTES = 256 * 1024;
+export const READ_AT_ONCE = 8 * 2 ** 20;
 export const LARGEST_FILE = 2 * 1024 ** 3;
 export const TOO_LARGE = 'larger than 2 GiB once unpacked';
 
@@ -13,13 +14,14 @@ export interface RawFile extends Pick<InputFile, 'path' | 'name' | 'folder' | 'a
   readonly siblings: ReadonlySet<string>;
   /** Where it is a file of its own on disk. */
   readonly diskPath?: string | undefined;
-  open(): Readable | Promise<Readable>;
+  /** A file of up to `READ_AT_ONCE` bytes may come whole, which is much quicker than a stream. */
+  open(): Readable | Promise<Readable | Buffer>;
 }
 
 export interface OpenedFile extends RawFile {
   readonly head: Buffer;
   readonly isSmall: boolean;
-  bytes(): AsyncIterable<Buffer>;
+  bytes(): AsyncIterable<Buffer> | Iterable<Buffer>;
 }
 
 export function withoutGz(name: string): string {
@@ -39,22 +41,40 @@ export async function openFile(file: RawFile): Promise<OpenedFile> {
 }
 
 async function readHead(file: RawFile): Promise<OpenedFile> {
+  const content = await contentOf(file);
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of limitedBytes(file)) {
+  for await (const chunk of Buffer.isBuffer(content) ? [content] : limited(content)) {
     chunks.push(chunk);
     size += chunk.length;
     if (size > HEAD_BYTES) break;
   }
   const isSmall = size <= HEAD_BYTES;
   const head = Buffer.concat(chunks, Math.min(size, HEAD_BYTES));
-  return { ...file, head, isSmall, bytes: () => (isSmall ? Readable.from([head]) : limitedBytes(file)) };
+  const whole = isSmall ? head : Buffer.isBuffer(content) ? content : undefined;
+  return { ...file, head, isSmall, bytes: () => (whole ? chunksOf(whole) : streamAgain(file)) };
 }
 
-async function* limitedBytes(file: RawFile): AsyncGenerator<Buffer> {
+async function contentOf(file: RawFile): Promise<Readable | Buffer> {
+  try {
+    return await file.open();
+  } catch (error) {
+    throw unreadable(error);
+  }
+}
+
+function* chunksOf(whole: Buffer): Generator<Buffer> {
+  for (let start = 0; start < whole.length; start += CHUNK_BYTES) yield whole.subarray(start, start + CHUNK_BYTES);
+}
+
+async function* streamAgain(file: RawFile): AsyncGenerator<Buffer> {
+  yield* limited((await contentOf(file)) as Readable);
+}
+
+async function* limited(stream: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   let size = 0;
   try {
-    for await (const chunk of (await file.open()) as AsyncIterable<Buffer>) {
+    for await (const chunk of stream) {
       size += chunk.length;
       if (size > LARGEST_FILE) throw new UnreadableInput(TOO_LARGE);
       yield chunk;

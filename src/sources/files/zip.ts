@@ -1,13 +1,15 @@
-import { createWriteStream } from 'node:fs';
+import { closeSync, createWriteStream, openSync, readSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { inflateRawSync } from 'node:zlib';
 import yauzl from 'yauzl';
 import { compareText } from '../../domain/index.js';
 import { makeScratchFolder } from '../../platform/index.js';
 import { UnreadableInput } from './input-file.js';
-import { LARGEST_FILE, type OpenedFile, type RawFile, TOO_LARGE, withoutGz } from './raw-file.js';
+import { LARGEST_FILE, type OpenedFile, type RawFile, READ_AT_ONCE, TOO_LARGE, withoutGz } from './raw-file.js';
 
 const MOST_ENTRIES = 500_000;
+const DEFLATED = 8;
 
 /** What yauzl needs to open an entry. Whole entries would take a gigabyte for the CVE list. */
 type Member = Pick<
@@ -38,7 +40,12 @@ export async function* zipMembers(file: OpenedFile): AsyncGenerator<RawFile, voi
 }
 
 async function* membersAt(diskPath: string, file: OpenedFile): AsyncGenerator<RawFile, void, void> {
-  const zip = await yauzl.openPromise(diskPath, { autoClose: false });
+  const descriptor = openSync(diskPath, 'r');
+  // Once it is open, the archive closes the descriptor.
+  const zip = await yauzl.fromFdPromise(descriptor, { autoClose: false }).catch((error: unknown) => {
+    closeSync(descriptor);
+    throw error;
+  });
   try {
     if (zip.entryCount > MOST_ENTRIES) throw new UnreadableInput('the archive has more than 500,000 entries');
     const members: Member[] = [];
@@ -78,13 +85,30 @@ async function* membersAt(diskPath: string, file: OpenedFile): AsyncGenerator<Ra
           if (member.uncompressedSize > LARGEST_FILE) throw new UnreadableInput(TOO_LARGE);
           const entry = Object.assign(new yauzl.Entry(), member);
           if (entry.isEncrypted()) throw new UnreadableInput('protected by a password');
-          return zip.openReadStreamPromise(entry);
+          const isShort = Math.max(entry.compressedSize, entry.uncompressedSize) <= READ_AT_ONCE;
+          return isShort && entry.compressionMethod === DEFLATED
+            ? inflateAtOnce(zip, entry, descriptor)
+            : zip.openReadStreamPromise(entry);
         },
       };
     }
   } finally {
     zip.close();
   }
+}
+
+async function inflateAtOnce(zip: yauzl.ZipFile, entry: yauzl.Entry, descriptor: number): Promise<Buffer> {
+  const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
+  const packed = Buffer.alloc(entry.compressedSize);
+  readSync(descriptor, packed, 0, packed.length, fileDataStart);
+  const size = entry.uncompressedSize;
+  try {
+    const bytes = inflateRawSync(packed, { maxOutputLength: size + 1, chunkSize: size + 64 });
+    if (bytes.length === size) return bytes;
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+  }
+  throw new UnreadableInput('damaged: its size is not the one that the archive states');
 }
 
 /** What file managers and version control leave among data files. */

@@ -1,4 +1,3 @@
-import { parseFeed } from 'feedsmith';
 import { markingIn } from '../../../domain/index.js';
 import { reportRecord } from '../../../knowledge/index.js';
 import { type InputFile, UnreadableInput } from '../../files/input-file.js';
@@ -42,6 +41,7 @@ export const newsFeedFormat: Format = {
 async function readFeed(file: InputFile): Promise<JsonObject> {
   const text = await file.text();
   if (!FEED_END.test(text)) throw new UnreadableInput('cut off: its closing tag is missing');
+  const { parseFeed } = await import('feedsmith');
   try {
     return parseFeed(text).feed;
   } catch (error) {

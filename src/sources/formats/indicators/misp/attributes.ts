@@ -8,15 +8,13 @@ import {
 } from '../../../../domain/index.js';
 import { listingRecord } from '../../../../knowledge/index.js';
 import type { ParsedRow } from '../../format.js';
-import { asWebAddress, type JsonObject, asObjects, textOf, textsOf } from '../../reading/json-values.js';
+import { asWebAddress, type JsonObject, asObjects, textOf, isObject } from '../../reading/json-values.js';
 import { readTime } from '../../reading/times.js';
 import { detailsOf, flagOf, notAnIndicator, otherHashes, readStatedUrl, readWithPort, remarkOf } from '../values.js';
-import { labelsOf, readTags } from './tags.js';
+import { readTags } from './tags.js';
 
 const OBSERVABLE_TYPE =
   /^(?:ip(?:-src|-dst)?|domain|hostname|url|uri|md5|sha(?:1|224|256|384|512)|ssdeep|email(?:-src|-dst|-reply-to)?|whois-registrant-email)$/;
-
-const FALSE_POSITIVE = /^false[ _-]positive(?::confirmed="?true"?)?$/i;
 
 /** What an attribute takes from the event, or the object, that holds it. */
 export interface Holder {
@@ -28,17 +26,21 @@ export interface Holder {
 }
 
 export function tagNamesOf(fields: JsonObject): string[] {
-  const links = fields.EventTag ?? fields.AttributeTag;
-  if (!fields.Tag && !fields.Galaxy && !links) return [];
-  const clusters = asObjects(fields.Galaxy).flatMap((galaxy) =>
-    asObjects(galaxy.GalaxyCluster).map(
-      (cluster) => `misp-galaxy:${textOf(cluster.type ?? galaxy.type)}="${textOf(cluster.value) ?? ''}"`,
-    ),
-  );
-  const tags = [fields, ...asObjects(links)].flatMap(({ Tag }) =>
-    [...asObjects(Tag).map(({ name }) => name), Tag].flat(),
-  );
-  return [...textsOf(tags), ...clusters];
+  const names: string[] = [];
+  addTagNames(fields.Tag, names);
+  for (const link of asObjects(fields.EventTag ?? fields.AttributeTag)) addTagNames(link.Tag, names);
+  for (const galaxy of asObjects(fields.Galaxy)) {
+    for (const cluster of asObjects(galaxy.GalaxyCluster))
+      names.push(`misp-galaxy:${textOf(cluster.type ?? galaxy.type)}="${textOf(cluster.value) ?? ''}"`);
+  }
+  return names;
+}
+
+function addTagNames(tags: unknown, names: string[]): void {
+  for (const tag of Array.isArray(tags) ? tags : [tags]) {
+    const name = textOf(isObject(tag) ? tag.name : tag);
+    if (name !== undefined) names.push(name);
+  }
 }
 
 export function markingOfEvent(event: JsonObject): Tlp | undefined {
@@ -53,67 +55,73 @@ export function isCitation({ type, category, to_ids }: JsonObject): boolean {
 /** The listings of an event's own attributes, or of one object's. */
 export function attributeRecords(attributes: readonly JsonObject[], holder: Holder): ParsedRow[] {
   const { object } = holder;
-  const standing = attributes.filter((attribute) => !flagOf(attribute.deleted) && !flagOf(object?.deleted));
-  const port = object && standing.find(({ type }) => type === 'port')?.value;
-  const read = standing.map((attribute) => ({ attribute, values: valuesOf(attribute, port) }));
-  const together = object ? read.flatMap(({ values }) => values ?? []) : [];
-  const describesUrl = together.some(({ type }) => type === 'url');
+  const isDeleted = (attribute: JsonObject): unknown => flagOf(attribute.deleted) || flagOf(object?.deleted);
+  const port = object && attributes.find((attribute) => attribute.type === 'port' && !isDeleted(attribute))?.value;
+  const read = attributes.map((attribute) => (isDeleted(attribute) ? undefined : valuesOf(attribute, port)));
+  const together = object ? read.flatMap((values) => values ?? []) : [];
+  const describesUrl = object?.name === 'url' && together.some(({ type }) => type === 'url');
 
-  const rows = read.flatMap(({ attribute, values }): ParsedRow | ParsedRow[] => {
-    if (!values) return { skipped: 'a kind of value that is not kept', example: textOf(attribute.type)?.slice(0, 60) };
-    if (values.length === 0) return notAnIndicator(textOf(attribute.value));
-    return values.map((value) => {
+  const rows: ParsedRow[] = [];
+  attributes.forEach((attribute, position) => {
+    const values = read[position];
+    if (isDeleted(attribute)) rows.push({ skipped: 'deleted by its publisher' });
+    else if (!values) rows.push({ skipped: 'a kind of value that is not kept', example: textOf(attribute.type) });
+    else if (values.length === 0) rows.push(notAnIndicator(textOf(attribute.value)));
+    for (const value of values ?? []) {
       // The host of a URL object only describes the URL, and different files can share a fuzzy hash.
-      const isContext = value.hashKind === 'ssdeep' || (describesUrl && object?.name === 'url' && value.type !== 'url');
-      return recordOf(value, attribute, holder, { isContext, sameFile: otherHashes(value, together) });
-    });
+      const isContext = value.hashKind === 'ssdeep' || (describesUrl && value.type !== 'url');
+      rows.push(recordOf(value, attribute, holder, isContext, otherHashes(value, together)));
+    }
   });
-  return [
-    ...rows,
-    ...Array.from({ length: attributes.length - standing.length }, () => ({ skipped: 'deleted by its publisher' })),
-  ];
+  return rows;
 }
 
 /** Undefined for a type that holds no observable. A composite type such as `domain|ip` may hold two. */
 function valuesOf(attribute: JsonObject, objectPort: unknown): Observable[] | undefined {
+  if (isCitation(attribute)) return undefined;
   const type = textOf(attribute.type)?.toLowerCase() ?? '';
   const value = textOf(attribute.value) ?? '';
-  const types = (type === 'malware-sample' ? 'filename|md5' : type).split('|');
-  if (isCitation(attribute) || !types.some((name) => OBSERVABLE_TYPE.test(name))) return undefined;
+  if (OBSERVABLE_TYPE.test(type)) return valueOf(type, value, objectPort);
+
+  const [first = '', second = ''] = (type === 'malware-sample' ? 'filename|md5' : type).split('|', 2);
+  if (!OBSERVABLE_TYPE.test(first) && !OBSERVABLE_TYPE.test(second)) return undefined;
   const bar = value.lastIndexOf('|');
-  const pieces = types.length > 1 && bar >= 0 ? [value.slice(0, bar), value.slice(bar + 1)] : [value];
-  const port = types[1] === 'port' ? pieces[1] : objectPort;
-  return types.flatMap((name, index) => {
-    const piece = pieces[index];
-    if (piece === undefined || !OBSERVABLE_TYPE.test(name)) return [];
-    return (name === 'url' ? readStatedUrl(piece) : port ? readWithPort(piece, port) : readObservable(piece)) ?? [];
-  });
+  const [left, right] = bar < 0 ? [value, ''] : [value.slice(0, bar), value.slice(bar + 1)];
+  const port = second === 'port' ? right : objectPort;
+  return [
+    ...(OBSERVABLE_TYPE.test(first) ? valueOf(first, left, port) : []),
+    ...(OBSERVABLE_TYPE.test(second) ? valueOf(second, right, port) : []),
+  ];
+}
+
+function valueOf(type: string, text: string, port: unknown): Observable[] {
+  const value = type === 'url' ? readStatedUrl(text) : port ? readWithPort(text, port) : readObservable(text);
+  return value ? [value] : [];
 }
 
 function recordOf(
   value: Observable,
   attribute: JsonObject,
   holder: Holder,
-  { isContext, sameFile }: { isContext: boolean; sameFile: string[] },
+  isContext: boolean,
+  sameFile: string[],
 ): ParsedRow {
-  const tags = tagNamesOf(attribute);
-  const tagging = readTags(tags);
+  const tagging = readTags(tagNamesOf(attribute));
   // A search for attributes gives each with its own event.
-  const eventMarkings = asObjects(attribute.Event).map(markingOfEvent);
+  const eventMarking = isObject(attribute.Event) ? markingOfEvent(attribute.Event) : undefined;
   const firstSeen = readTime(attribute.first_seen ?? holder.object?.first_seen);
-  const sightings = asObjects(attribute.Sighting).filter(({ type }) => Number(textOf(type) ?? 0) === 0);
   const lastSeen = readTime(attribute.last_seen ?? holder.object?.last_seen);
   const reference = asWebAddress(attribute.comment);
-  const isForDetection = flagOf(attribute.to_ids) !== false && !tags.some((tag) => FALSE_POSITIVE.test(tag));
+  const isForDetection = flagOf(attribute.to_ids) !== false && !tagging.isFalsePositive;
   const standing = isContext || !isForDetection ? ('context' as const) : undefined;
   const statement = {
     standing,
     confidence: tagging.confidence ?? holder.confidence,
-    seenAt: latestOf([firstSeen, lastSeen, ...sightings.map((sighting) => readTime(sighting.date_sighting))]),
+    seenAt: latestOf([firstSeen, lastSeen, attribute.Sighting === undefined ? undefined : lastSighting(attribute)]),
     listedAt: readTime(attribute.timestamp) ?? holder.date,
-    labels: labelsOf(tagging),
+    labels: tagging.labels,
     event: holder.event,
-    tlp: strictestTlp([holder.tlp, tagging.tlp, ...eventMarkings]),
+    tlp: strictestTlp([holder.tlp, tagging.tlp, eventMarking]),
     reference,
     details: detailsOf({
       comment: reference ? undefined : remarkOf(textOf(attribute.comment) ?? holder.object?.comment),
@@ -124,4 +132,10 @@ function recordOf(
   };
   const key = `${value.id} ${textOf(attribute.uuid)?.slice(-12) ?? `${value.port ?? ''} ${standing ?? ''}`}`;
   return listingRecord(value, statement, key);
+}
+
+/** Sightings of other types than 0 report a false positive or an expiry. */
+function lastSighting(attribute: JsonObject): string | undefined {
+  const sightings = asObjects(attribute.Sighting).filter(({ type }) => Number(textOf(type) ?? 0) === 0);
+  return latestOf(sightings.map((sighting) => readTime(sighting.date_sighting)));
 }

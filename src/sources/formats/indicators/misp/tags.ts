@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { markingIn, type Tlp } from '../../../../domain/index.js';
 import { type Label, label, type LabelKind, type Reference } from '../../../../knowledge/index.js';
 
@@ -30,6 +31,9 @@ const CONFIDENCE_LEVELS = new Map(
 );
 
 const GALAXY_TAG = /^misp-galaxy:([\w-]+)="?(.*?)"?$/;
+const FALSE_POSITIVE = /^false[ _-]positive(?::confirmed="?true"?)?$/i;
+/** Each value that the tags apply to is stored with them. */
+const MOST_LABELS = 100;
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
 /** Something that an event is about. */
@@ -46,23 +50,41 @@ export interface Tagging {
   readonly topics: readonly Topic[];
   /** Free text, outside any taxonomy. */
   readonly words: readonly string[];
+  /** The topics and the words. */
+  readonly labels: readonly Label[];
+  readonly isFalsePositive: boolean;
 }
 
-const UNTAGGED: Tagging = { tlp: undefined, confidence: undefined, topics: [], words: [] };
+/** A feed repeats a few sets of tags over all its attributes. */
+const taggings = new LRUCache<string, Tagging>({
+  max: 2000,
+  maxSize: 1_000_000,
+  sizeCalculation: (_, key) => key.length + 1,
+});
 
 /** Reads MISP's tags, which its STIX exports keep as labels. */
 export function readTags(tags: readonly string[]): Tagging {
-  if (tags.length === 0) return UNTAGGED;
+  const key = tags.join('\0');
+  let tagging = taggings.get(key);
+  if (!tagging) taggings.set(key, (tagging = taggingOf(tags)));
+  return tagging;
+}
+
+function taggingOf(tags: readonly string[]): Tagging {
   const confidence = tags.map((tag) => CONFIDENCE_LEVELS.get(/^misp:confidence-level="(.*)"$/.exec(tag)?.[1] ?? ''));
+  const topics = tags.flatMap((tag) => galaxyTopic(tag) ?? []);
+  const words = [...new Set(tags.filter((tag) => !/^tlp|:/i.test(tag)))].slice(0, 20).map((tag) => tag.slice(0, 200));
   return {
-    tlp: markingIn(tags.filter((tag) => /tlp|traffic/i.test(tag)).join(' / ')),
+    tlp: markingIn(tags.join(' / ')),
     confidence: confidence.find((points) => points !== undefined),
-    topics: tags.flatMap((tag) => galaxyTopic(tag) ?? []),
-    words: [...new Set(tags.filter((tag) => !/^tlp|:/i.test(tag)))].slice(0, 20),
+    topics,
+    words,
+    labels: labelsOf({ topics, words }).slice(0, MOST_LABELS),
+    isFalsePositive: tags.some((tag) => FALSE_POSITIVE.test(tag)),
   };
 }
 
-export function galaxyTopic(tag: string): Topic | undefined {
+function galaxyTopic(tag: string): Topic | undefined {
   const [, galaxy = '', value = ''] = GALAXY_TAG.exec(tag) ?? [];
   const kind = GALAXY_KINDS.find(([pattern]) => pattern.test(galaxy))?.[1];
   return kind && value && !UUID.test(value) ? topicNamed(kind, value) : undefined;

@@ -1,7 +1,7 @@
 import { strictestTlp } from '../../../../domain/index.js';
 import { eventRecord, listingRecord, noteRecord, reportRecord, type Standing } from '../../../../knowledge/index.js';
 import type { ParsedRow } from '../../format.js';
-import { attributeTopic, labelOf, labelsOf, readTags, referenceTo } from '../misp/tags.js';
+import { attributeTopic, labelOf, readTags, referenceTo } from '../misp/tags.js';
 import { asWebAddress, isObject, asObjects, textOf, textsOf } from '../../reading/json-values.js';
 import { readTime } from '../../reading/times.js';
 import { confidenceOf, detailsOf, otherHashes, remarkOf } from '../values.js';
@@ -11,9 +11,6 @@ import { type PatternReading, readPattern } from './pattern.js';
 
 const INDICATOR_TYPES =
   /^(?:malicious-activity|anomalous-activity|anonymization|benign|compromised|attribution|unknown)$/;
-
-/** Each value of a pattern is stored with them. */
-const MOST_LABELS = 100;
 
 const isIndicatorId = (id: string): boolean => id.startsWith('indicator--') && STIX_ID.test(id);
 
@@ -43,7 +40,7 @@ export function indicatorRecords(object: StixObject, bundle: Bundle): ParsedRow[
     confidence: confidenceIn(object) ?? tagging.confidence,
     listedAt: readTime(object.valid_from) ?? readTime(object.modified ?? object.created),
     validUntil: readTime(object.valid_until),
-    labels: labelsOf(tagging).slice(0, MOST_LABELS),
+    labels: tagging.labels,
     objectId: object.id,
     reference: firstLink(object),
   };
