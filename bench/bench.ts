@@ -16,7 +16,6 @@ const RATE_LIMIT = 100_000_000;
 export interface BenchOptions {
   shared: string;
   seconds: number;
-  accounts: number;
   import: boolean;
   profile?: string;
 }
@@ -72,7 +71,7 @@ export class Bench {
     const { Database, readSettings } = await built<typeof Platform>('platform/index.js');
     this.database = await Database.open(readSettings(this.env));
     this.operatorToken = (await this.admin('/v2/console/login', { email, password })).access_token;
-    for (let count = 0; count < this.options.accounts; count++) await this.addAccount();
+    await this.addAccount();
   }
 
   async stop(): Promise<void> {
@@ -124,8 +123,29 @@ export class Bench {
     return this.json({ path, body, verbatim: true, headers: { Authorization: `Bearer ${token}` } });
   }
 
-  load(requests: BenchRequest[], seconds = this.options.seconds, server = this.server): Promise<Load> {
-    return load(server, requests, this.keys, seconds, this.folder);
+  load(
+    requests: BenchRequest[],
+    { seconds = this.options.seconds, server = this.server, keys = this.keys.slice(0, 1) } = {},
+  ): Promise<Load> {
+    return load(server, requests, keys, seconds, this.folder);
+  }
+
+  /** A key of each of so many accounts. */
+  async keysOf(accounts: number): Promise<string[]> {
+    while (this.keys.length < accounts) await this.addAccount();
+    return this.keys.slice(0, accounts);
+  }
+
+  /** Imports beside the running server. Gives the seconds from the command's end until it is served, and those that compiling took. */
+  async importAndWait(path: string): Promise<{ servedAfter: number; compiledIn: number }> {
+    const { status, stdout, stderr } = await this.tis(['import', '--json', path]);
+    if (status !== 0) throw new Error(`The import failed: ${stderr}`);
+    const endedAt = performance.now();
+    const ask = { path: '/v2/entity-resolution', body: { query: 'APT29' } };
+    while ((await this.json(ask)).metadata.knowledge_version < JSON.parse(stdout).knowledge_version) await sleep(20);
+    const servedAfter = (performance.now() - endedAt) / 1000;
+    const logged = await run('grep', ['Knowledge loaded', join(this.folder, 'server.log')]);
+    return { servedAfter, compiledIn: JSON.parse(logged.stdout.trim().split('\n').at(-1) ?? '').ms / 1000 };
   }
 
   /** How many replies the accounts have paid for. Throws if a balance differs from its ledger. */

@@ -26,7 +26,7 @@ function printLoad(name: string, load: Load, floor: number, server: ServerProces
     load.cpuMicrosEach.toFixed(0),
     server.peakMegabytes.toFixed(0),
   ];
-  printRow(name, [...speed, ...cost, load.failed], scenario && rate / floor >= scenario.target);
+  printRow(name, [...speed, ...cost, load.failed], rate / floor >= (scenario?.target ?? 0) && load.failed === 0);
 }
 
 async function readScenarios(filters: string[]): Promise<Scenario[]> {
@@ -44,8 +44,8 @@ async function measureFloor(bench: Bench): Promise<void> {
   const script = fileURLToPath(new URL('./floor-server.js', import.meta.url));
   const server = await ServerProcess.start([script], process.env, join(bench.folder, 'floor.log'));
   const requests = [{ path: '/', body: { query: 'Cozy Bear' } }];
-  await bench.load(requests, WARM_UP_SECONDS, server);
-  const load = await bench.load(requests, bench.options.seconds, server);
+  await bench.load(requests, { seconds: WARM_UP_SECONDS, server });
+  const load = await bench.load(requests, { server });
   bench.floor = load.perSecond;
   printLoad('floor: an empty Nest route', load, bench.floor, server);
   await server.stop();
@@ -62,11 +62,12 @@ async function settledDebits(bench: Bench): Promise<number> {
 
 async function measureLoad(bench: Bench, scenario: LoadScenario): Promise<void> {
   const requests = bench.random.shuffled(await scenario.requests(bench));
-  await bench.load(requests, WARM_UP_SECONDS);
+  const keys = await bench.keysOf(scenario.accounts ?? 1);
+  await bench.load(requests, { seconds: WARM_UP_SECONDS, keys });
   // It queues behind whatever the warm-up left unfinished.
   await (await bench.send(requests[0] as BenchRequest)).text();
   const before = await settledDebits(bench);
-  const load = await bench.load(requests);
+  const load = await bench.load(requests, { keys });
   const debits = (await settledDebits(bench)) - before;
   printLoad(scenario.name, load, bench.floor, bench.server, scenario);
   // wrk hangs up without reading the last reply on each connection.
@@ -89,7 +90,6 @@ program
   .description('Measures the built service on DATABASE_URL, which it writes to, or else on the embedded database.')
   .argument('[name...]', 'only the rows whose names match one of these patterns')
   .option('--seconds <n>', 'how long each load lasts', Number, 10)
-  .option('--accounts <n>', 'how many accounts share the load', Number, 1)
   .option('--no-import', 'the database already holds the corpus')
   .option('--shared <folder>', 'the folder that holds corpus/', process.env.TIS_TEST_SHARED ?? '../shared')
   .option('--profile <folder>', "write the server's CPU and heap profiles there")

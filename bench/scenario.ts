@@ -12,7 +12,9 @@ export interface BenchRequest {
 /** A rate at 64 connections, as a share of the floor. */
 export interface LoadScenario {
   name: string;
-  target: number;
+  target?: number;
+  /** How many accounts share the load. Default: one. */
+  accounts?: number;
   /** For a batch, whose rate is counted in items. */
   itemsPerRequest?: number;
   /** Thousands of different ones; they are shuffled and sent round and round. */

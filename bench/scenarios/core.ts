@@ -23,8 +23,8 @@ export function entitiesOf(bench: Bench): Promise<Entity[]> {
 }
 
 const degree = ({ outgoing, incoming }: Entity): number => outgoing.length + incoming.length;
-const subjectOf = ({ id, type }: Entity): object => ({ subject: { entity_type: type, canonical_id: id } });
-const many = <Item>(make: (position: number) => Item, length = INPUTS): Item[] =>
+export const subjectOf = ({ id, type }: Entity): object => ({ subject: { entity_type: type, canonical_id: id } });
+export const many = <Item>(make: (position: number) => Item, length = INPUTS): Item[] =>
   Array.from({ length }, (_, position) => make(position));
 
 /** Names and aliases, a tenth of them mistyped or unknown. */
@@ -55,7 +55,7 @@ function about(path: string, wanted: (entity: Entity) => boolean, fields: (bench
 
 const isThreat = (entity: Entity): boolean =>
   ['actor', 'malware', 'campaign', 'technique'].includes(entity.type) && degree(entity) > 0;
-const isHub = (entity: Entity): boolean => isThreat(entity) && degree(entity) >= 100;
+export const isHub = (entity: Entity): boolean => isThreat(entity) && degree(entity) >= 100;
 const SECTORS = ['energy', 'banking', 'healthcare', 'government', 'retail', 'telecommunications'];
 const CLAIMS = [
   undefined,

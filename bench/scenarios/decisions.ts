@@ -41,7 +41,7 @@ function hunts(leastLinks: number): (bench: Bench) => Promise<BenchRequest[]> {
   };
 }
 
-function priorities(mostProducts: number): (bench: Bench) => Promise<BenchRequest[]> {
+export function priorities(mostProducts: number): (bench: Bench) => Promise<BenchRequest[]> {
   return async (bench) => {
     const { random } = bench;
     const listings = (await entitiesOf(bench))
@@ -80,5 +80,4 @@ export const scenarios: Scenario[] = [
       })),
   },
   { name: 'prioritize', target: 0.05, requests: priorities(5) },
-  { name: 'prioritize, up to 40 products', target: 0.05, requests: priorities(40) },
 ];

@@ -1,32 +1,50 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bench } from '../bench.js';
+import type { Finished } from '../processes.js';
 import type { Measurement, Scenario } from '../scenario.js';
 import { LONGEST_STALL_MS, watch } from '../watch.js';
 
 const SERVED_WITHIN_SECONDS = 2;
 
-/** Imports beside the running server, and gives the seconds from the import's end until it is served. */
-async function importAndWait(bench: Bench, path: string): Promise<number> {
-  const { stdout } = await bench.tis(['import', '--json', bench.sharedPath(path)]);
-  const endedAt = performance.now();
-  const ask = { path: '/v2/entity-resolution', body: { query: 'APT29' } };
-  while ((await bench.json(ask)).metadata.knowledge_version < JSON.parse(stdout).knowledge_version) await sleep(20);
-  return (performance.now() - endedAt) / 1000;
-}
-
 /** An older state of a source and then the current one, which leaves the database as it was. */
 function replacing(older: string, current: string): (bench: Bench) => Promise<Measurement> {
   return async (bench) => {
     const { result, longestMs } = await watch(bench, async () => [
-      await importAndWait(bench, older),
-      await importAndWait(bench, current),
+      await bench.importAndWait(bench.sharedPath(older)),
+      await bench.importAndWait(bench.sharedPath(current)),
     ]);
-    const slower = Math.max(...result);
+    const slower = Math.max(...result.map(({ servedAfter }) => servedAfter));
+    const compiling = Math.max(...result.map(({ compiledIn }) => compiledIn));
     return {
-      result: `served after ${slower.toFixed(1)} s; longest request ${longestMs.toFixed(0)} ms`,
+      result: `compiled in ${compiling.toFixed(1)} s, served after ${slower.toFixed(1)} s; longest request ${longestMs.toFixed(0)} ms`,
       target: `${SERVED_WITHIN_SECONDS} s, ${LONGEST_STALL_MS} ms`,
       met: slower <= SERVED_WITHIN_SECONDS && longestMs <= LONGEST_STALL_MS,
     };
+  };
+}
+
+/** The rows of every record table that a version later than this one added or superseded. */
+async function rowsWrittenAfter(bench: Bench, version: number): Promise<number> {
+  const tables = await bench.database.query<{ name: string }>(
+    `SELECT table_name AS name FROM information_schema.columns WHERE column_name = 'digest' AND table_name IN (
+       SELECT table_name FROM information_schema.columns WHERE column_name = 'from_version')`,
+  );
+  let rows = 0;
+  for (const { name } of tables) {
+    const sql = `SELECT count(*) FROM ${name} WHERE from_version > $1 OR to_version > $1`;
+    rows += (await bench.database.query<{ count: number }>(sql, [version]))[0].count;
+  }
+  return rows;
+}
+
+async function measureUnchanged(bench: Bench): Promise<Measurement> {
+  const importAll = (): Promise<Finished> => bench.tis(['import', '--json', bench.sharedPath('corpus/current')]);
+  const version = JSON.parse((await importAll()).stdout).knowledge_version;
+  const { seconds } = await importAll();
+  const [held, rewritten] = [await rowsWrittenAfter(bench, 0), await rowsWrittenAfter(bench, version)];
+  return {
+    result: `${rewritten} of ${held} rows rewritten, ${seconds.toFixed(0)} s`,
+    target: 'none',
+    met: rewritten === 0,
   };
 }
 
@@ -36,4 +54,5 @@ export const scenarios: Scenario[] = [
     measure: replacing('corpus/history/attack-v18.1', 'corpus/current/attack'),
   },
   { name: 'requests during an import of IPsum', measure: replacing('corpus/history/ipsum', 'corpus/current/ipsum') },
+  { name: 'import corpus/current again', measure: measureUnchanged },
 ];

@@ -1,6 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Bench } from '../bench.js';
 import type { BenchRequest, Measurement, Scenario } from '../scenario.js';
 
@@ -17,7 +16,7 @@ interface Material {
   words: string[];
 }
 
-async function materialOf(bench: Bench): Promise<Material> {
+export async function materialOf(bench: Bench): Promise<Material> {
   const entries = await bench.database.query<{ name: string; aliases: string[] | null; description: string | null }>(
     `SELECT body->>'name' AS name, body->'aliases' AS aliases, body->>'description' AS description FROM graph_records
      WHERE kind = 'entry' AND to_version IS NULL AND body->>'externalId' ~ '^[GSC]\\d{4}$' ORDER BY key`,
@@ -34,7 +33,7 @@ async function materialOf(bench: Bench): Promise<Material> {
   };
 }
 
-function phrase(bench: Bench, { words }: Material, length: number): string {
+export function phrase(bench: Bench, { words }: Material, length: number): string {
   return Array.from({ length }, () => bench.random.pick(words)).join(' ');
 }
 
@@ -123,21 +122,20 @@ function searchAtScale(main: Bench): Promise<Measurement> {
       await bench.start();
       const material = await materialOf(bench);
       const requests = searches(bench, material);
-      const version = async (): Promise<number> => (await bench.json({ path: '/v2/health' })).knowledge_version;
       const rate = async (): Promise<number> => {
-        await bench.load(requests, 2);
+        await bench.load(requests, { seconds: 2 });
         return (await bench.load(requests)).perSecond;
       };
-      const [before, versionBefore] = [await rate(), await version()];
-      const { status, stderr } = await bench.tis(['import', writeGeneratedFeeds(bench, material)]);
-      if (status !== 0) throw new Error(`The import failed: ${stderr}`);
-      const importedAt = performance.now();
-      while ((await version()) === versionBefore) await sleep(50);
-      const servedAfter = (performance.now() - importedAt) / 1000;
+      const before = await rate();
+      const { servedAfter, compiledIn } = await bench.importAndWait(writeGeneratedFeeds(bench, material));
       const after = await rate();
       const rates = `${(after / before).toFixed(2)} of the rate (${before.toFixed(0)} to ${after.toFixed(0)} a second)`;
-      const cost = `served after ${servedAfter.toFixed(1)} s, peak ${bench.server.peakMegabytes.toFixed(0)} MB`;
-      return { result: `${rates}; ${cost}`, target: '0.5 of the rate', met: after >= before / 2 };
+      const cost = `compiled in ${compiledIn.toFixed(1)} s, served after ${servedAfter.toFixed(1)} s, peak ${bench.server.peakMegabytes.toFixed(0)} MB`;
+      return {
+        result: `${rates}; ${cost}`,
+        target: '0.5 of the rate; 2 s',
+        met: after >= before / 2 && servedAfter <= 2,
+      };
     } finally {
       await bench.stop();
     }

@@ -2,7 +2,6 @@ import { createWriteStream } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Bench } from '../bench.js';
 import type { BenchRequest, Measurement, Scenario } from '../scenario.js';
 
@@ -100,18 +99,12 @@ function measureFullList(bench: Bench): Promise<Measurement> {
       await full.load(await cveAssessments(full));
       await full.load(await inventories(full, 20, REQUESTS));
 
-      const version = async (): Promise<number> =>
-        (await full.json({ path: '/v2/entities/cve--2024-3400' })).metadata.knowledge_version;
-      const before = await version();
-      await full.tis(['import', delta]);
-      const start = performance.now();
-      while ((await version()) === before) await sleep(20);
-      const seconds = (performance.now() - start) / 1000;
+      const { servedAfter, compiledIn } = await full.importAndWait(delta);
       const megabytes = full.server.peakMegabytes;
       return {
-        result: `server ${megabytes.toFixed(0)} MB; import ${imported.peakMegabytes.toFixed(0)} MB, ${imported.seconds.toFixed(0)} s; a delta served after ${seconds.toFixed(1)} s`,
+        result: `server ${megabytes.toFixed(0)} MB; import ${imported.peakMegabytes.toFixed(0)} MB, ${imported.seconds.toFixed(0)} s; a delta compiled in ${compiledIn.toFixed(1)} s, served after ${servedAfter.toFixed(1)} s`,
         target: 'under 600 MB; under 1000 MB; 2 s',
-        met: megabytes < 600 && imported.peakMegabytes < 1000 && seconds <= 2,
+        met: megabytes < 600 && imported.peakMegabytes < 1000 && servedAfter <= 2,
       };
     } finally {
       await full.stop();
