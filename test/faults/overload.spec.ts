@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { OperationRegistry } from '../../src/platform/index.js';
+import { OperationRegistry, Pipeline } from '../../src/platform/index.js';
 import { StarterSet } from '../../src/sources/index.js';
 import { EchoController, EchoModule } from '../platform/echo.js';
 import { eventually, startService, type TestService } from '../support/index.js';
@@ -123,20 +123,27 @@ describe('under overload', () => {
     expect(statuses[200] + (statuses[503] ?? 0)).toBe(30);
   });
 
-  it('by requests that queue, those past 2,000 are refused at once, and the rest answered', async () => {
-    const { client, ledger } = await openAccount(service.operator);
-    const echo = service.get(EchoController);
-    let release!: () => void;
-    const released = new Promise<void>((resolve) => (release = resolve));
-    echo.onCall = () => released;
-    const { statuses, socket } = dial(client, requestOf(client, '/v2/echo', bodyOf({ say: 'hi' })).repeat(2000));
-    await eventually(() => echo.calls === 2000);
-    expect((await client.post('/v2/echo', { say: 'hi' })).body.message).toBe('The service is overloaded.');
-    expect((await client.get('/livez')).status).toBe(200);
-    release();
-    await eventually(() => statuses().length === 2000).finally(() => socket.destroy());
-    expect([tally(statuses()), (await ledger()).requests]).toEqual([{ 200: 2000 }, 2000]);
-  });
+  it.each([
+    ['requests', '/v2/echo', { say: 'hi' }, 2000, 512],
+    ['batches', '/v2/echo/batch', { items: Array(50).fill({ say: 'hi' }) }, 60, 20 * 50],
+  ])(
+    'by %s that queue, only so many are worked on at once, and none past 2,000 waits',
+    async (_what, path, body, count, atOnce) => {
+      const { client, ledger } = await openAccount(service.operator);
+      const echo = Object.assign(service.get(EchoController), { calls: 0 });
+      let release!: () => void;
+      const released = new Promise<void>((resolve) => (release = resolve));
+      echo.onCall = () => released;
+      const { statuses, socket } = dial(client, requestOf(client, path, bodyOf(body)).repeat(count));
+      await eventually(() => service.get(Pipeline)['running'] === count && echo.calls >= atOnce);
+      if (count === 2000) expect((await client.post(path, body)).body.message).toBe('The service is overloaded.');
+      expect([(await client.get('/livez')).status, echo.calls]).toEqual([200, atOnce]);
+      release();
+      await eventually(() => statuses().length === count).finally(() => socket.destroy());
+      const { 200: answered, 503: tooLate = 0 } = tally(statuses());
+      expect([answered + tooLate, (await ledger()).requests]).toEqual([count, answered]);
+    },
+  );
 });
 
 it('has kept within its memory through all of this, and stops when told to', async () => {

@@ -35,6 +35,10 @@ const statusOfLarge = async ({ url, authorization }: Client) => {
   return response.status;
 };
 
+const metrics = async () => (await fetch(`http://127.0.0.1:${service.get(Metrics).port}/metrics`)).text();
+const departures = async (operation: string) =>
+  Number(new RegExp(`_count\\{operation="${operation}",status="499"\\} (\\d+)`).exec(await metrics())?.[1] ?? 0);
+
 async function replicaWith(limits: object) {
   const replica = await service.replica({ METRICS_PORT: '' }, limits);
   return { ...replica, client: replica.anonymous.as(service.client.authorization) };
@@ -93,10 +97,10 @@ describe('a slow client', () => {
       200, 200,
     ]);
     socket.destroy();
-    await eventually(async () => (await statusOfLarge(client)) === 200);
-    // Also what the two replies held that were still queued behind the first.
+    await eventually(async () => (await departures('large')) === 3);
+    // All is given back, also by the two replies that were queued behind the first.
     const again = askForLarge(client, 3);
-    await eventually(async () => (await balance()) === 2).finally(() => again.socket.destroy());
+    await eventually(async () => (await balance()) === 3).finally(() => again.socket.destroy());
   });
 
   it('cannot keep a server from stopping', async () => {
@@ -110,9 +114,6 @@ describe('a slow client', () => {
 });
 
 describe('a client that vanishes', () => {
-  const metrics = async () => (await fetch(`http://127.0.0.1:${service.get(Metrics).port}/metrics`)).text();
-  const departures = async (operation: string) =>
-    Number(new RegExp(`_count\\{operation="${operation}",status="499"\\} (\\d+)`).exec(await metrics())?.[1] ?? 0);
   const slow = { say: 'hi', wait_ms: 1000 };
 
   it.each([

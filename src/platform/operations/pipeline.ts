@@ -2,11 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { type DtoClass, planOf, readDto, refuseDeepNesting } from '../dto/index.js';
 import { ApiError } from '../errors.js';
 import { type OptionalAgentRequest, readAgentHeaders } from './agent-context.js';
+import type { BatchOf } from './batch.js';
 import type { Call } from './call.js';
 import { type Caller, requireScopes } from './caller.js';
 import { withinLatencyBudget } from './latency-budget.js';
 import type { BoundOperation, ParameterKind } from './operation-registry.js';
 import { overloaded, SMALL_BYTES } from './visit.js';
+import { WorkQueue } from './work-queue.js';
 
 const MAX_CALLS_AT_ONCE = 2_000;
 /** Its text, and the bytes that wait for the client. */
@@ -52,6 +54,7 @@ export interface Answer {
 @Injectable()
 export class Pipeline {
   private running = 0;
+  private readonly queue = new WorkQueue();
 
   constructor(
     private readonly rateLimiter: RateLimiter,
@@ -67,7 +70,6 @@ export class Pipeline {
     try {
       authorize(operation, call.caller);
       await this.rateLimiter.admit(call.caller);
-      if (operation.credits) refuseIfAbandoned(call);
       const answer = await this.work(operation, call, input);
       if (!operation.credits) return answer;
       refuseIfAbandoned(call);
@@ -85,17 +87,28 @@ export class Pipeline {
       call.credits = operation.credits;
       await this.biller.ensureAffordable(call.caller.accountId, call.credits);
     }
-    const result = await withinLatencyBudget(
-      call,
-      operation.invoke(...operation.parameters.map((kind) => values[kind])),
-    );
-    if (operation.parameters.includes('response')) return { json: undefined };
-    const json = result instanceof JsonText ? result.text : (JSON.stringify(result) as string | undefined);
-    const changedNothing = operation.credits || operation.method === 'GET';
-    if (json && json.length > SMALL_BYTES && !call.hold(REPLY_COPIES * json.length) && changedNothing)
-      throw overloaded();
-    return { json };
+    const invoke = (): unknown => {
+      if (operation.credits) refuseIfAbandoned(call);
+      return operation.invoke(...operation.parameters.map((kind) => values[kind]));
+    };
+    const work = operation.credits ? this.queue.run(placesFor(values.body), invoke) : invoke();
+    return answerOf(await withinLatencyBudget(call, work), operation, call);
   }
+}
+
+/** The items of a batch share their look-ups, so two count as one call. */
+function placesFor(body: unknown): number {
+  const batch = body as BatchOf<object> | undefined;
+  return batch?.itemClass ? Math.ceil(batch.items.length / 2) : 1;
+}
+
+function answerOf(result: unknown, operation: BoundOperation, call: Call): Answer {
+  if (operation.parameters.includes('response')) return { json: undefined };
+  const json = result instanceof JsonText ? result.text : (JSON.stringify(result) as string | undefined);
+  const hasRoom = !json || json.length <= SMALL_BYTES || call.hold(REPLY_COPIES * json.length);
+  // A change that has been made is reported all the same.
+  if (!hasRoom && (operation.credits || operation.method === 'GET')) throw overloaded();
+  return { json };
 }
 
 /** Nobody pays for a reply that can no longer reach them. */
