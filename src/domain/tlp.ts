@@ -7,7 +7,7 @@ export function readTlp(text: string): Tlp | undefined {
   const level = text
     .trim()
     .toLowerCase()
-    .replace(/^tlp[\s:_-]*/, '')
+    .replace(/^tlp[\s:._-]*/, '')
     .replace(/[\s_+-]{1,5}strict$/, '+strict');
   return level === 'white' ? 'clear' : TLP_LEVELS.find((known) => known === level);
 }

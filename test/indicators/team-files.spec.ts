@@ -14,6 +14,7 @@ async function read(name: string, content: unknown) {
 }
 
 const RANGE = 'an address range, not one address';
+const PROSE = 'a line of text with no indicator';
 const RULE = 'a rule that is not about one value';
 
 it.each<[string, unknown, string[]]>([
@@ -50,8 +51,16 @@ INC-4,04/08/2026,File Name,invoice.zip,,,,Open`,
   ],
   [
     'connections.csv',
-    'src_ip,dst_ip,dst_port\n198.51.100.5,192.0.2.7,443\n192.0.2.8,10.0.0.4,22\n',
-    ['192.0.2.7 443', '192.0.2.8'],
+    'src_ip,dst_ip,dst_port\n198.51.100.5,192.0.2.7,443\n192.0.2.8,10.0.0.4,22\n198.51.100.5,,\n',
+    ['192.0.2.7 443', '192.0.2.8', 'no value'],
+  ],
+  ['checksums.txt', `${hex('a')}  invoice.zip\n`, [hex('a')]],
+  ['a resolver zone.txt', 'a.example CNAME .\nb.example CNAME rpz-passthru.\n', ['a.example', 'b.example context']],
+  ['reported.csv', 'Reported By,Email,Domain,Expires\nJo,jo@corp.example,a.example,Never\n', ['a.example']],
+  [
+    'sections.csv',
+    'IOC,Type\na.example,Domain\n# Known good\nb.example,Domain\nSecond wave,\nc.example,Domain\nDo not block,\nd.example,Domain\n',
+    ['a.example', 'b.example context', PROSE, 'c.example', PROSE, 'd.example context'],
   ],
   ['scanners.csv', 'src_ip,count\n192.0.2.8,4\n', ['192.0.2.8']],
   ['a proxy log.csv', 'Source IP,Domain\n198.51.100.5,a.example\n', ['a.example']],

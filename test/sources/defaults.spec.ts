@@ -93,12 +93,30 @@ describe('a STIX marking that its file does not define', () => {
   });
 });
 
+it('takes a revocation that only refers to its publisher to the source of that name', async () => {
+  const created_by_ref = stixId('identity', 1);
+  const indicator = stix('indicator', 9, { pattern: "[domain-name:value = 'spruce.example']", created_by_ref });
+  await importFiles(service, { 'a.json': bundle(stix('identity', 1, { name: 'Harbour CERT' }), indicator) });
+  await importFiles(service, { 'b.json': bundle({ ...indicator, revoked: true }) });
+  expect(await stateOf('spruce')).toBe('withdrawn');
+});
+
 describe('a date in the future', () => {
   it('leaves its row out, unless it is only a few days ahead or the row has another', async () => {
     const rows = ['vine.example,,2206-08-20', 'walnut.example,,2026-08-25', 'yew.example,2020-01-01,2206-08-20'];
     const { sources } = await importFiles(service, { 'dates.csv': ['domain,date,last_seen', ...rows].join('\n') });
     expect(sources[0].skipped_reasons).toMatchObject([{ reason: 'dated in the future', count: 1 }]);
     expect(await Promise.all(['vine', 'walnut', 'yew'].map(stateOf))).toEqual(['unlisted', 'active', 'aged']);
+  });
+
+  it('is not kept as the day of a report, or of the last activity', async () => {
+    const typo = '2206-08-20T00:00:00Z';
+    const actor = stix('intrusion-set', 1, { name: 'Teal Otter', last_seen: typo });
+    await importFiles(service, { 'a.json': bundle(actor, stix('report', 1, { name: 'On otters', published: typo })) });
+    const paths = ['/v2/entities/actor--teal-otter', `/v2/evidence/${stixId('report', 1)}`];
+    const replies = JSON.stringify(await Promise.all(paths.map((path) => service.client.ok(path))));
+    expect(replies).toMatch(/Teal Otter.*On otters/);
+    expect(replies).not.toContain('2206-');
   });
 
   it("is not taken for a file's date, and does not shut out later revisions", async () => {

@@ -101,6 +101,8 @@ it.each([
     /2 of 3 rows could not be read: no CVE id/,
   ],
   ['far fewer rows than it states', { ...kevCatalogue(['CVE-2026-20001']), count: 900 }, /cut off/],
+  ['a file that unpacks to a thousand times its size', gzipSync(whole.padEnd(70e6)), /200 times/],
+  ['a spreadsheet', zipOf({ '[Content_Types].xml': '<Types/>', 'xl/workbook.xml': '<a/>' }), /save it as CSV/],
   ['an empty file', '', /empty/],
   [
     'archives three deep',

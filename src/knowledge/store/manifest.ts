@@ -10,6 +10,8 @@ export interface StoredPart extends Omit<Part, 'source' | 'licence'> {
   readonly source: string;
   readonly licence?: string | undefined;
   readonly revision?: number | undefined;
+  /** The STIX identity that its source is named after. */
+  readonly publisherId?: string | undefined;
   /** The STIX markings that its files have defined, by id. */
   readonly markings?: Readonly<Record<string, Tlp | null>> | undefined;
   /** Where its file was, if it has only a file's name to go by. */

@@ -32,12 +32,26 @@ export function withoutGz(name: string): string {
 export async function openFile(file: RawFile): Promise<OpenedFile> {
   const opened = await readHead(file);
   if (opened.head[0] !== 0x1f || opened.head[1] !== 0x8b) return opened;
-  return readHead({
-    ...file,
-    diskPath: undefined,
-    // A failure reaches the reader through the last stream.
-    open: () => pipeline(Readable.from(opened.bytes()), createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined),
-  });
+  return readHead({ ...file, diskPath: undefined, open: () => Readable.from(gunzipped(opened), { highWaterMark: 1 }) });
+}
+
+async function* gunzipped(file: OpenedFile): AsyncGenerator<Buffer> {
+  const gunzip = createGunzip({ chunkSize: CHUNK_BYTES });
+  // A failure reaches the loop below through the last stream.
+  pipeline(Readable.from(file.bytes()), gunzip, () => undefined);
+  let size = 0;
+  for await (const chunk of gunzip as AsyncIterable<Buffer>) {
+    refuseBomb(gunzip.bytesWritten, (size += chunk.length));
+    yield chunk;
+  }
+}
+
+/** Real feeds shrink to a thirtieth at most. A bomb is known long before the size limit, and before it is parsed. */
+export function refuseBomb(packed: number, unpacked: number): void {
+  if (unpacked > 64 * 2 ** 20 && unpacked > 200 * packed)
+    throw new UnreadableInput(
+      'unpacks to over 200 times its size, and may pass the limit of 2 GiB: if you trust it, unpack it yourself',
+    );
 }
 
 async function readHead(file: RawFile): Promise<OpenedFile> {

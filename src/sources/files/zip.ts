@@ -6,10 +6,19 @@ import yauzl from 'yauzl';
 import { compareText } from '../../domain/index.js';
 import { makeScratchFolder } from '../../platform/index.js';
 import { UnreadableInput } from './input-file.js';
-import { LARGEST_FILE, type OpenedFile, type RawFile, READ_AT_ONCE, TOO_LARGE, withoutGz } from './raw-file.js';
+import {
+  LARGEST_FILE,
+  type OpenedFile,
+  type RawFile,
+  READ_AT_ONCE,
+  refuseBomb,
+  TOO_LARGE,
+  withoutGz,
+} from './raw-file.js';
 
 const MOST_ENTRIES = 500_000;
 const DEFLATED = 8;
+const OFFICE_PARTS = ['[Content_Types].xml', 'META-INF/manifest.xml'];
 
 /** What yauzl needs to open an entry. Whole entries would take a gigabyte for the CVE list. */
 type Member = Pick<
@@ -71,6 +80,8 @@ async function* membersAt(diskPath: string, file: OpenedFile): AsyncGenerator<Ra
       const siblings = siblingsByFolder.get(posix.dirname(fileName)) ?? new Set();
       siblingsByFolder.set(posix.dirname(fileName), siblings.add(withoutGz(posix.basename(fileName))));
     }
+    if (members.some(({ fileName }) => OFFICE_PARTS.includes(fileName)))
+      throw new UnreadableInput('an office document: save it as CSV, text or HTML');
     for (const member of members.sort((a, b) => compareText(a.fileName, b.fileName))) {
       const { fileName } = member;
       yield {
@@ -83,6 +94,7 @@ async function* membersAt(diskPath: string, file: OpenedFile): AsyncGenerator<Ra
         siblings: siblingsByFolder.get(posix.dirname(fileName)) ?? new Set(),
         open() {
           if (member.uncompressedSize > LARGEST_FILE) throw new UnreadableInput(TOO_LARGE);
+          refuseBomb(member.compressedSize, member.uncompressedSize);
           const entry = Object.assign(new yauzl.Entry(), member);
           if (entry.isEncrypted()) throw new UnreadableInput('protected by a password');
           const isShort = Math.max(entry.compressedSize, entry.uncompressedSize) <= READ_AT_ONCE;

@@ -22,6 +22,8 @@ export interface ParsedPart {
   readonly source?: string;
   /** Who the file says published it. Names the source when neither the above nor the operator does. */
   readonly publisher?: string;
+  /** The id by which other files may refer to that publisher without naming it. */
+  readonly publisherId?: string;
   /** The same in every download, and unique within the source. */
   readonly name: string;
   /**

@@ -32,6 +32,7 @@ export async function recogniseFormat(file: InputFile): Promise<Format | undefin
 
 export async function whyUnrecognised(file: InputFile): Promise<string> {
   if (file.isSmall && file.head.trim() === '') return 'the file is empty';
+  if (file.head.startsWith('%PDF-')) return 'a PDF: save it as text or HTML';
   if (file.head.includes('\0')) return 'not text in UTF-8, or in UTF-16 with a byte-order mark';
   // Broken JSON is the more useful thing to hear of, and this throws it.
   if (file.isSmall && /^\s*(\{|\[\s*[{"])/.test(file.head)) await file.json();

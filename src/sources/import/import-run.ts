@@ -19,6 +19,7 @@ export class ImportRun {
   private readonly parts: PartImporter;
   private readonly partNames = new Set<string>();
   private readonly markings = new Map<string, Tlp | null>();
+  private readonly sourcesByPublisherId = new Map<string | undefined, string>();
   private readonly waiting: { path: string; land: () => Promise<void> }[] = [];
   private readonly failedPaths: string[] = [];
   private path = '';
@@ -32,7 +33,10 @@ export class ImportRun {
     this.parts = new PartImporter(session, builder, clock, () =>
       options.onProgress?.({ path: this.path, files: builder.report.files_read, rows: this.parts.rows }),
     );
-    for (const { markings = {} } of session.allParts) this.learn(Object.entries(markings));
+    for (const { source, publisherId, markings = {} } of session.allParts) {
+      this.learn(Object.entries(markings));
+      if (publisherId) this.sourcesByPublisherId.set(publisherId, source);
+    }
   }
 
   async read(paths: readonly string[]): Promise<void> {
@@ -84,8 +88,11 @@ export class ImportRun {
     const home = forceSource ? undefined : resolve(file.path);
     for (const part of parts) {
       const source = this.sourceOf(part, file);
-      const origin = { source, format: format.name, path: file.path, home };
-      this.partNames.add(await this.parts.import({ ...part, mode: mode ?? part.mode }, origin));
+      const origin = { source, format: format.name, path: file.path, fileName: file.archive?.name ?? file.name, home };
+      const publisherId =
+        part.publisher && source.name === sourceNameFor(part.publisher) ? part.publisherId : undefined;
+      this.partNames.add(await this.parts.import({ ...part, publisherId, mode: mode ?? part.mode }, origin));
+      if (publisherId) this.sourcesByPublisherId.set(publisherId, source.name);
       this.session.putSource(source);
     }
     this.builder.report.files_read++;
@@ -99,7 +106,9 @@ export class ImportRun {
 
   private sourceOf(part: ParsedPart, file: InputFile): Source {
     const { source: named, forceSource, newSource, settings = {} } = this.options;
-    const name = (forceSource ? named : part.source) ?? named ?? sourceNameFor(part.publisher ?? file.folder);
+    // A revocation often comes without its publisher's identity, and must reach the source that holds the indicator.
+    const known = part.publisher ? undefined : this.sourcesByPublisherId.get(part.publisherId);
+    const name = (forceSource ? named : part.source) ?? named ?? known ?? sourceNameFor(part.publisher ?? file.folder);
     const given = Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
     const publisher = name === named ? undefined : part.publisher?.slice(0, 200);
     return { ...(this.session.sources.get(name) ?? newSource ?? defaultSource(name, publisher)), ...given };

@@ -1,5 +1,4 @@
-import { basename } from 'node:path';
-import { latestOf, tlpLevel } from '../../domain/index.js';
+import { latestOf } from '../../domain/index.js';
 import {
   type Changes,
   noChanges,
@@ -10,11 +9,11 @@ import {
   type WriteSession,
 } from '../../knowledge/index.js';
 import type { Clock } from '../../platform/index.js';
-import { UnreadableInput } from '../files/input-file.js';
 import { withoutGz } from '../files/raw-file.js';
 import type { ParsedPart, ParsedRow } from '../formats/format.js';
+import { Admission } from './admission.js';
 import { FutureDates } from './future-dates.js';
-import { type ReportBuilder, SkipTally } from './import-report.js';
+import type { ReportBuilder } from './import-report.js';
 import { Namesakes } from './namesakes.js';
 
 export interface PartOrigin {
@@ -22,6 +21,8 @@ export interface PartOrigin {
   readonly format: string;
   /** For messages. */
   readonly path: string;
+  /** Its own name, or that of the archive that holds it. */
+  readonly fileName: string;
   /** Where the file is kept. An upload or a download is kept nowhere. */
   readonly home: string | undefined;
 }
@@ -30,6 +31,7 @@ interface OpenPart {
   readonly writer: PartWriter;
   readonly description: PartDescription;
   readonly isMember: boolean;
+  /** The names of its files, or of the archives that hold them. */
   readonly fileNames: Set<string>;
 }
 
@@ -92,16 +94,16 @@ export class PartImporter {
       return changes;
     }
 
-    const skips = new SkipTally();
+    const admission = new Admission(source, this.future);
     const description = this.describe(part, origin, stored);
     if (part.mode === 'snapshot') this.close(id);
     const earlier = this.open.get(id);
-    const fileNames = (earlier?.fileNames ?? new Set<string>()).add(fileNameOf(path));
+    const fileNames = (earlier?.fileNames ?? new Set<string>()).add(origin.fileName);
     let writer: PartWriter;
     if (isWhole(part.rows)) {
       // Nothing is left to undo past this check, so thousands of small files can share one version.
-      const records = this.admit(part.rows, source, skips);
-      refuseIfMostlyMalformed(countOf(records), skips);
+      const records = this.admit(part.rows, admission);
+      admission.refuseIfMostlyMalformed();
       writer = earlier?.writer ?? (await this.session.openPart(source.name, part.name));
       writer.beginFile();
       await writer.write(records, part.mode === 'window', changes);
@@ -110,13 +112,9 @@ export class PartImporter {
       writer = await this.session.openPart(source.name, part.name, earlier?.writer);
       try {
         writer.beginFile();
-        let admitted = 0;
-        for await (const batch of part.rows) {
-          const records = this.admit(batch, source, skips);
-          admitted += countOf(records);
-          await writer.write(records, part.mode === 'window', changes);
-        }
-        refuseIfMostlyMalformed(admitted, skips);
+        for await (const batch of part.rows)
+          await writer.write(this.admit(batch, admission), part.mode === 'window', changes);
+        admission.refuseIfMostlyMalformed();
       } catch (error) {
         await this.session.undoPart(writer);
         throw error;
@@ -132,16 +130,16 @@ export class PartImporter {
         this.report.warn(`${path}: replaces ${replaced}, since both are "${part.name}" of ${source.name}`);
       this.snapshotPaths.set(id, path);
     }
-    this.report.count(source.name, changes, path, skips);
+    this.report.count(source.name, changes, path, admission.skips);
     return changes;
   }
 
   /** Ends the import. Members withdraw what they lack only if no file that may have been one of them failed. */
   async finish(failedPaths: readonly string[]): Promise<void> {
-    const failedNames = new Set(failedPaths.map(fileNameOf));
+    const failedNames = new Set(failedPaths.flatMap((path) => path.split(/[\\/]/)).map(withoutGz));
+    const anArchiveFailed = failedPaths.some((path) => /\.zip$/i.test(path));
     for (const [id, { writer, description, isMember, fileNames }] of this.open) {
-      const [soleName = ''] = fileNames;
-      const mayLackAFile = fileNames.size > 1 ? failedNames.size > 0 : failedNames.has(soleName);
+      const mayLackAFile = anArchiveFailed || [...fileNames].some((name) => failedNames.has(name));
       if (isMember && mayLackAFile) {
         this.report.warn(
           `Nothing is withdrawn from "${description.name}" of ${description.source}, since a file that may belong to it was skipped`,
@@ -175,44 +173,19 @@ export class PartImporter {
       revision: part.revision,
       details: part.details ?? {},
       path: home,
+      publisherId: stored?.publisherId ?? part.publisherId,
       markings: part.markings?.size ? { ...stored?.markings, ...Object.fromEntries(part.markings) } : stored?.markings,
       datedAt: part.mode === 'window' ? latestOf([datedAt, stored?.datedAt]) : datedAt,
     };
   }
 
-  private admit(rows: readonly ParsedRow[], source: Source, skips: SkipTally): SourceRecord[] {
-    const records: SourceRecord[] = [];
-    for (const parsed of rows) {
-      const row = 'skipped' in parsed ? parsed : this.future.offRecord(parsed);
-      if ('skipped' in row) skips.add(row);
-      else if (row.tlp && tlpLevel(row.tlp) > tlpLevel(source.maxTlp)) {
-        const skipped = `marked TLP:${row.tlp.toUpperCase()}, above the source's limit (--max-tlp)`;
-        if (!row.companion) skips.add({ skipped });
-      } else records.push(row);
-    }
+  private admit(rows: readonly ParsedRow[], admission: Admission): SourceRecord[] {
     this.rows += rows.length;
     this.onRows();
-    return records;
+    return admission.admit(rows);
   }
-}
-
-function fileNameOf(path: string): string {
-  return withoutGz(basename(path));
 }
 
 function isWhole(rows: ParsedPart['rows']): rows is readonly ParsedRow[] {
   return Array.isArray(rows);
-}
-
-function countOf(records: readonly SourceRecord[]): number {
-  return records.reduce((count, { companion }) => (companion ? count : count + 1), 0);
-}
-
-function refuseIfMostlyMalformed(records: number, skips: SkipTally): void {
-  if (skips.malformed <= records) return;
-  const [commonest] = [...skips.reasons.values()].sort((a, b) => b.count - a.count);
-  const example = commonest?.examples[0] === undefined ? '' : ` (${commonest.examples[0]})`;
-  throw new UnreadableInput(
-    `${skips.malformed} of ${skips.malformed + records} rows could not be read: ${commonest?.reason}${example}`,
-  );
 }

@@ -10,6 +10,7 @@ export class AttackBundle {
   readonly byId = new Map<unknown, JsonObject>();
   private readonly tactics = new Map<unknown, JsonObject>();
   private readonly matrices: JsonObject[] = [];
+  private readonly columns = new Map<unknown, number>();
   private readonly successors = new Map<unknown, unknown>();
   private readonly parents = new Map<unknown, unknown>();
 
@@ -22,6 +23,8 @@ export class AttackBundle {
       if (object.relationship_type === 'revoked-by') this.successors.set(object.source_ref, object.target_ref);
       if (object.relationship_type === 'subtechnique-of') this.parents.set(object.source_ref, object.target_ref);
     }
+    for (const matrix of this.matrices.toReversed())
+      asTexts(matrix.tactic_refs).forEach((id, position) => this.columns.set(id, position));
   }
 
   /** Other publishers embed a few of ATT&CK's objects in their bundles; those must never pass for ATT&CK itself. */
@@ -73,9 +76,7 @@ export class AttackBundle {
 
   /** A tactic's column in its matrix, from 0. */
   positionOf(tactic: JsonObject): number | undefined {
-    return this.matrices
-      .map((matrix) => asTexts(matrix.tactic_refs).indexOf(asText(tactic.id) ?? ''))
-      .find((position) => position >= 0);
+    return this.columns.get(tactic.id);
   }
 }
 

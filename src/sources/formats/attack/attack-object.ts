@@ -1,4 +1,4 @@
-import type { EntityType } from '../../../domain/index.js';
+import { type EntityType, memoised } from '../../../domain/index.js';
 import { asObjects, asText, asWebAddress, type JsonObject } from '../reading/json-values.js';
 
 export const ENTITY_TYPE_OF: ReadonlyMap<unknown, EntityType> = new Map([
@@ -23,12 +23,12 @@ export interface AttackReference {
 }
 
 /** The reference that gives an object its ATT&CK id and page. */
-export function attackReference(object: JsonObject): AttackReference {
+export const attackReference = memoised((object: JsonObject): AttackReference => {
   const reference = asObjects(object.external_references).find(({ source_name }) =>
     ATTACK_SOURCE_NAME.test(asText(source_name) ?? ''),
   );
   return { externalId: asText(reference?.external_id), url: asWebAddress(reference?.url) };
-}
+});
 
 export function isRetired(object: JsonObject): boolean {
   return object.revoked === true || object.x_mitre_deprecated === true;

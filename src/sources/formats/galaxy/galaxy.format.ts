@@ -45,7 +45,7 @@ function rowsOf(raw: JsonObject, kind: ClusterKind, cluster: string): ParsedRow[
   const name = asText(raw.value)?.slice(0, LONGEST_NAME);
   if (!name) return [{ skipped: 'a value with no name', malformed: true, example: asText(raw.uuid) }];
   const value: GalaxyValue = {
-    key: asText(raw.uuid)?.toLowerCase() ?? `${cluster}:${nameKey(name)}`,
+    key: asText(raw.uuid)?.slice(0, LONGEST_NAME).toLowerCase() ?? `${cluster}:${nameKey(name)}`,
     name,
     description: asText(raw.description)?.slice(0, LONGEST_DESCRIPTION),
     meta: asObject(raw.meta) ?? {},

@@ -71,8 +71,6 @@ export function readStatedUrl(value: string): Observable | undefined {
   return observable ?? (value.includes('://') ? undefined : readObservable(`http://${value}`));
 }
 
-export const RANGE_SKIPPED = 'an address range, not one address';
-
 const IPV4 = String.raw`\d{1,3}(?:\[?\.\]?\d{1,3}){3}`;
 const PREFIXED = /^[\d.:a-f[\]]{2,60}\/(?:\d{1,3}|255[\d.]{6,12})(?!\S)/i;
 const FROM_TO = new RegExp(String.raw`^${IPV4}\s?[-–]\s?${IPV4}(?!\S)`);
@@ -86,6 +84,6 @@ export function spansAddresses(text: string): boolean {
 export function notAnIndicator(value: string | undefined): Skipped {
   if (value === undefined) return { skipped: 'no value', malformed: true };
   const example = value.slice(0, 120);
-  if (PREFIXED.test(value) || spansAddresses(value)) return { skipped: RANGE_SKIPPED, example };
+  if (PREFIXED.test(value) || spansAddresses(value)) return { skipped: 'an address range, not one address', example };
   return { skipped: 'not an address, domain, URL, hash or email', malformed: true, example };
 }

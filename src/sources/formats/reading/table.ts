@@ -17,11 +17,12 @@ export interface TableRow {
   readonly cells: readonly string[];
   /** It is the file's last, and stops inside a quoted cell. */
   readonly unfinished: boolean;
-  /** An empty row or a comment stands above it. */
-  readonly followsAGap: boolean;
+  /** The comments between it and the row before. Undefined if there is neither a comment nor an empty row. */
+  readonly above: readonly string[] | undefined;
 }
 
 const LINES_SEARCHED_FOR_A_HEADER = 60;
+const MOST_COMMENTS_KEPT = 5;
 const MOST_LINES_IN_A_CELL = 50;
 
 /** The head's whole lines. */
@@ -102,7 +103,7 @@ export async function* tableRows(
 ): AsyncGenerator<TableRow[]> {
   let waiting: string[] = [];
   let toSkip = skip;
-  let followsAGap = false;
+  let above: string[] | undefined;
 
   const take = (atEnd: boolean): TableRow[] => {
     const rows: TableRow[] = [];
@@ -116,9 +117,12 @@ export async function* tableRows(
       // A quote that never closes costs its own row at most, and not those after it.
       const unfinished = !cells && atEnd && at === waiting.length;
       cells ??= withoutQuotes(line, delimiter);
-      const isEmpty = !cells.some(Boolean);
-      if (!isEmpty) rows.push({ cells, unfinished, followsAGap });
-      followsAGap = isEmpty;
+      if (cells.some(Boolean)) {
+        rows.push({ cells, unfinished, above });
+        above = undefined;
+      } else {
+        above = cells.length === 0 ? [...(above ?? []).slice(-MOST_COMMENTS_KEPT), line] : (above ?? []);
+      }
     }
     waiting = waiting.slice(at);
     return rows;

@@ -11,8 +11,8 @@ const YEAR_LAST = /^(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d\d)(?!\d)(.*)$/;
 const DAY_AND_NAME = /^(?:[a-z]{3,9},? )?(\d{1,2})(?:st|nd|rd|th|\.)?[ -]([a-z]{3,9})\.?,?[ -](\d{4}|\d\d)(?!\d)(.*)$/i;
 const NAME_AND_DAY = /^(?:[a-z]{3,9},? )?([a-z]{3,9})\.? (\d{1,2})(?:st|nd|rd|th)?,? (\d{4})(.*)$/i;
 const TIME_OF_DAY =
-  /^(?:(?:[T ,]+| at | @ )(\d{1,2}):?(\d\d)(?::?(\d\d)([.,]\d+)?)? ?([ap]m)?)? ?\(?([a-z]{1,4})?\)? ?(?:([+-])(\d\d?):?(\d\d)?)?$/i;
-/** Hours from UTC. RFC 822 gives the American ones to feeds. */
+  /^(?:(?:[T ,]+| at | @ )(\d{1,2})[:.]?(\d\d)(?:[:.]?(\d\d)([.,]\d+)?)? ?([ap]m)?)? ?\(?([a-z]{1,4})?\)? ?(?:([+-])(\d\d?):?(\d\d)?)?$/i;
+/** Hours from UTC. RFC 822 gives the American ones to feeds. Any other name is read as UTC: hours off at most. */
 const ZONES = new Map(
   Object.entries({
     ...{ z: 0, ut: 0, utc: 0, gmt: 0, bst: 1, cet: 1, cest: 2, eet: 2, eest: 3, jst: 9, aest: 10, aedt: 11 },
@@ -113,5 +113,7 @@ function sinceMidnight(text: string): number {
   const local =
     ((hours * 60 + Number(minute)) * 60 + Number(second)) * 1000 + Number(`${fraction.slice(1)}000`.slice(0, 3));
   const offset = (sign === '-' ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes));
-  return local > DAY_MS ? NaN : local - ((ZONES.get(zone.toLowerCase()) ?? NaN) * 60 + offset) * 60_000;
+  return local > DAY_MS
+    ? NaN
+    : local - ((ZONES.get(zone.toLowerCase()) ?? (clock[1] ? 0 : NaN)) * 60 + offset) * 60_000;
 }

@@ -20,8 +20,8 @@ export const newsFeedFormat: Format = {
     !/<html[\s>]/i.test(head.slice(0, head.search(FEED_ELEMENT))),
   async parse(file) {
     const feed = await readFeed(file);
-    const publisher = plainText(valueOf(feed.title)).trim() || undefined;
-    const site = linkOf(feed);
+    const publisher = plainText(valueOf(feed.title)).trim().slice(0, 200) || undefined;
+    const site = linkOf(feed)?.slice(0, 2048);
     return [
       {
         source: URL.parse(site ?? '')?.hostname === 'tweetfeed.live' ? 'tweetfeed' : undefined,

@@ -2,7 +2,7 @@ import { readObservable } from '../../../../domain/index.js';
 import { type InputFile, UnreadableInput } from '../../../files/input-file.js';
 import { columnName, DELIMITERS, findTable, headLines, isComment, splitLine, type Table } from '../../reading/table.js';
 import { readTime } from '../../reading/times.js';
-import { HOST, MAY_MARK, OF_A_WORK, OF_AN_ENDPOINT, OTHER_DATE, type Role, roleOf } from './headings.js';
+import { HOST, MAY_MARK, OF_A_PERSON, OF_A_WORK, OF_AN_ENDPOINT, OTHER_DATE, type Role, roleOf } from './headings.js';
 import { readRule } from './rules.js';
 import { readListValue } from './text-lines.js';
 
@@ -65,7 +65,10 @@ function layoutOf(columns: readonly string[]): Layout {
 
   const hasHash = columns.some((column) => /hash|md5|sha/.test(column));
   const isOfEndpoints = hasHash && columns.some((column) => OF_AN_ENDPOINT.test(column));
-  const typed = having('typedValue', 'destination').filter((at) => !isOfEndpoints || !HOST.test(columns[at] ?? ''));
+  const namesPeople = having('typedValue').length > 1 && columns.some((column) => OF_A_PERSON.test(column));
+  const isOurs = (column = ''): boolean =>
+    (isOfEndpoints && HOST.test(column)) || (namesPeople && /^e_?mail/.test(column));
+  const typed = having('typedValue', 'destination').filter((index) => !isOurs(columns[index]));
   const values = [having('value'), typed, having('pattern')].find(({ length }) => length > 0) ?? [];
   const roles: Partial<Record<Role, number>> = {};
   for (const [index, role] of named.entries()) if (role) roles[role] ??= index;
@@ -108,8 +111,11 @@ function isListed(cell: string): boolean {
 function dated(layout: Layout, columns: readonly string[], rows: readonly string[][]): Layout {
   const { roles } = layout;
   if ((roles.lastSeen ?? roles.firstSeen ?? roles.listed) !== undefined) return layout;
-  // One number again and again is more likely a port.
-  const serials = mostly(rows, (cell) => SERIAL_DAY.test(cell)).filter((at) => new Set(cellsAt(rows, at)).size > 1);
+  // A number right after the value, or one number again and again, is more likely a port.
+  const serials = mostly(rows, (cell) => SERIAL_DAY.test(cell)).filter(
+    (at) =>
+      /date|time/.test(columns[at] ?? '') || (!layout.values.includes(at - 1) && new Set(cellsAt(rows, at)).size > 1),
+  );
   const listed = [...mostly(rows, isDate), ...serials].find(
     (index) => !OTHER_DATE.test(columns[index] ?? '') && index !== roles.port,
   );
@@ -161,10 +167,11 @@ function layoutOfRows(rows: readonly string[][], columns: readonly string[]): La
   const width = rows[0]?.length ?? 0;
   const all = (index: number, test: (cell: string) => boolean): boolean => cellsAt(rows, index).every(test);
   const ofType = (type: string) => (index: number) => all(index, (cell) => readObservable(cell)?.type === type);
-  const holding = mostly(rows, readListValue);
+  const holding = mostly(rows, readListValue).filter((index) => !OF_A_PERSON.test(columns[index] ?? ''));
   const links = holding.filter((index) => all(index, (cell) => /^https?:\/\/[^[\s]+$/.test(cell)));
   const others = holding.filter((index) => !links.includes(index));
-  if (holding.length === 0 || others.length === width || (rows.length === 1 && holding.length === width))
+  const isPairs = width === 2 && rows.length > 1 && others.filter(ofType('ip')).length === 2;
+  if (holding.length === 0 || (others.length === width && !isPairs) || (rows.length === 1 && holding.length === width))
     return undefined;
 
   // Beside a column of indicators, one of live links says where they were reported.

@@ -44,6 +44,8 @@ export function roleOf(column: string): Role | undefined {
 export const MAY_MARK = /marking|sharing|handling|distribution|classification|sensitivity/;
 /** In a table with such a column, a host is the machine on which something was found. */
 export const OF_AN_ENDPOINT = /^(?:user(?:_?name)?|device(?:_?name)?|computer(?:_?name)?|endpoint|process(?:_\w+)?)$/;
+/** In a table with such a column, a plain `email` is that person's. */
+export const OF_A_PERSON = /analyst|owner|contact|reporter|(?:reported|added|submitted)_by|recipient|^to$/;
 export const OF_A_WORK = /^(?:authors?|publisher|published|year)$/;
 export const HOST = new RegExp(`^(?:${ADDRESS})$`);
 /** Dates that don't say when the value was seen. */

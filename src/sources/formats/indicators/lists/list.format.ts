@@ -12,7 +12,7 @@ import { TextLineReader } from './text-lines.js';
 import { dateOrderOf, statedDate } from '../../reading/file-dates.js';
 
 /** JSON, even behind a comment, is no list: its flags would be lost. Nor is markup, or binary data. */
-const NOT_A_LIST = /^\s*(?:\{|\[\s*[[{"\]]|<[?!a-z]+[\s>])|\0|"\w+": ?(?:\[\s*)?\{\s*"/i;
+const NOT_A_LIST = /^\s*(?:%PDF-|\{|\[\s*[[{"\]]|<[?!a-z]+[\s>])|\0|"\w+": ?(?:\[\s*)?\{\s*"/i;
 const TWEETFEED =
   /^#.*TweetFeed|^[^\n]{0,60}\b(?:ip|domain|url|md5|sha256)\b.*https:\/\/(?:x|twitter)\.com\/\w+\/status\/\d+[",;\s]*$/im;
 const FEODO = /^#.*Feodo Tracker/m;
@@ -103,14 +103,20 @@ function tableRecords(
   const reader = new TextLineReader();
   let layout: Layout = table;
   let mayBeAHeader = false;
-  return rowsOf(tableRows(file, table), ({ cells, followsAGap }): ParsedRow[] => {
+  return rowsOf(tableRows(file, table), ({ cells, above }): ParsedRow[] => {
+    for (const comment of above ?? []) reader.read(comment);
     if (cells.every((cell) => /^[-:]*$/.test(cell))) return [];
-    const next = mayBeAHeader || followsAGap ? layoutHeadedBy(cells) : undefined;
+    const next = mayBeAHeader || above ? layoutHeadedBy(cells) : undefined;
     layout = next ?? layout;
-    const rows = next ? [] : tableRowRecords(cells, layout, time, event);
-    const [caption, ...rest] = cells;
-    mayBeAHeader = caption !== undefined && !rest.some(Boolean) && rows.every((row) => 'skipped' in row);
-    return mayBeAHeader ? lineRecords(reader, caption ?? '', event) : rows;
+    const rows = next ? [] : tableRowRecords(cells, layout, time, event, reader.isUnderHarmless);
+    reader.passRow();
+    const [caption = '', ...rest] = cells;
+    const isWords = /\s/.test(caption);
+    mayBeAHeader = (rest.length === 0 || (isWords && !rest.some(Boolean))) && rows.every((row) => 'skipped' in row);
+    if (!mayBeAHeader) return rows;
+    // A caption heads what follows it, as a comment does.
+    if (isWords) reader.read(`# ${caption}`);
+    return lineRecords(reader, caption, event);
   });
 }
 

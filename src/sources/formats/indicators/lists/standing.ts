@@ -4,7 +4,8 @@ const HARMLESS =
   /^(?:benign|clean|legit(?:imate)?|harmless|safe|(?:known.?)?good|no[nt].?malicious|fp|false.?positive|(?:allow|white).?list(?:ed)?)$/i;
 const WITHDRAWN = /^(?:revoked|withdrawn|retracted|deleted|removed|delisted|expired|retired)$/i;
 /** A rule that lets the value through or is switched off, or the party that was attacked. */
-const NO_THREAT = /^(?:allow(?:ed)?|permit(?:ted)?|accept|pass|ignored?|inactive|disabled|victim|informational)$/i;
+const NO_THREAT =
+  /^(?:allow(?:ed)?|permit(?:ted)?|accept|pass|rpz-passthru\.|ignored?|inactive|disabled|victim|informational)$/i;
 
 /** `Closed - false positive`, `Benign (our own scanner)`. */
 const CLAUSE_BREAK = / [-–] |: | \(|\)$/;

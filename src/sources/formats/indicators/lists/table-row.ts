@@ -34,6 +34,7 @@ const OTHER_TYPE =
   /file_?(?:name|path)|^(?:name|path|description|title|reference|link|version|text|comment)$|attachment|subject|mutex|^reg|process|command|service|imphash|ja[34]|jarm|cert|serial|fingerprint|user_?agent|yara|cve|wallet|btc|package/;
 
 const TECHNIQUE_ID = /\bT\d{4}(?:\.\d{3})?/;
+const NO_END = /^(?:never|no(?: expiry)?|permanent|indefinite(?:ly)?|0|9999-.*)$/i;
 const MOST_VALUES_IN_A_CELL = 1000;
 
 /** The listings of one row of a list with columns. */
@@ -42,6 +43,7 @@ export function tableRowRecords(
   table: Layout,
   time: TimeReader,
   event: string | undefined,
+  isUnderHarmless: boolean,
 ): ParsedRow[] {
   const cell = (role: Role): string | undefined => textOf(cells[table.roles[role] ?? -1]);
   const written = writtenValues(cells, table);
@@ -66,11 +68,14 @@ export function tableRowRecords(
       .map((name) => label(role, (role === 'technique' && TECHNIQUE_ID.exec(name)?.[0]) || name)),
   );
   const statement: Statement = {
-    standing: standingOfVerdicts(table.verdicts.map((index) => cells[index] ?? '')) ?? standingOfFlags(cell),
+    standing:
+      standingOfVerdicts(table.verdicts.map((index) => cells[index] ?? '')) ??
+      standingOfFlags(cell) ??
+      (isUnderHarmless ? 'context' : undefined),
     confidence: confidenceOf(cell('confidence')),
     seenAt: time(cell('lastSeen')) ?? firstSeen,
     listedAt: time(cell('listed')),
-    validUntil: time(cell('validUntil')),
+    validUntil: NO_END.test(cell('validUntil') ?? '') ? undefined : time(cell('validUntil')),
     labels: [...named, ...tags.map((tag) => label('tag', tag))],
     reference: asWebAddress(cell('reference') ?? link),
     event,
@@ -112,7 +117,7 @@ function writtenValues(cells: readonly string[], { values, origin }: Layout): st
     const value = readObservable(text);
     return value?.type === 'ip' ? isLocalAddress(value.name) : /^(?:any|all|\*|0\.0\.0\.0\/0)$/i.test(text);
   };
-  return written.every(isOurs) && (written.length === 0 || !isOurs(from)) ? [from] : written;
+  return values.length === 0 || (written.length > 0 && written.every(isOurs) && !isOurs(from)) ? [from] : written;
 }
 
 /** One value, a STIX pattern, or several values and nothing else. */

@@ -19,6 +19,7 @@ const OF_INDICATORS =
 const OPENS_INDICATORS = /^\W*(?:malicious|indicators|iocs?|domains|ips|ip addresses|urls|hashes|c2)\b/i;
 const SAID_TO_BE_HARMLESS = /\b(?:legitimate|benign|not malicious|false positive|do not block)\b/i;
 const SPACED_DEFANGING = / ?(\[(?:\.|dot|@|at|:)\]|\((?:\.|dot|at)\)) ?/gi;
+const HOST_MASK = '255.255.255.255';
 const MOST_WORDS_OF_A_REMARK = 3;
 const MOST_WORDS_OF_A_HEADING = 12;
 
@@ -44,6 +45,16 @@ export class TextLineReader {
   private underOtherHeading = false;
   private underHarmlessComment = false;
   private followsComment = false;
+
+  /** The last comment or heading says not to block what follows it. */
+  get isUnderHarmless(): boolean {
+    return this.underHarmlessComment;
+  }
+
+  /** For a row of a table, which is read elsewhere and ends the comment above it. */
+  passRow(): void {
+    this.followsComment = false;
+  }
 
   /** Undefined for a comment, a heading or an empty line. */
   read(line: string): ReadLine | undefined {
@@ -97,7 +108,7 @@ export class TextLineReader {
     }
     if (this.underOtherHeading) return { values: values.filter(({ type }) => type === 'hash') };
     const isOneWord = words.length === 1 && /[.:\d]/.test(text);
-    const verdict = /^\S+\s+(\S+)$/.exec(text)?.[1];
+    const verdict = /^\S+\s+(?:(?:IN\s+)?CNAME\s+)?(\S+)$/.exec(text)?.[1];
     const isHarmless = verdict !== undefined && standingOfVerdicts([verdict]) !== undefined;
     return { values, remark, isHarmless, refusal: isOneWord ? notAnIndicator(text) : undefined };
   }
@@ -123,7 +134,9 @@ export class TextLineReader {
       const word = words[index] ?? '';
       // After a value, a link that isn't defanged is its reference.
       const isReference = index > 0 && read[0]?.type !== 'url' && /^https?:\/\//.test(word);
-      const opensTheLine = index < opening && !isSentence && !isReference;
+      // After a hash comes its file's name, which may look like a domain.
+      const isFileName = read[0]?.type === 'hash' && value?.type === 'domain';
+      const opensTheLine = index < opening && !isSentence && !isReference && !isFileName && word !== HOST_MASK;
       return value && (opensTheLine || value.type === 'hash' || refang(word) !== word) ? value : [];
     });
   }

@@ -12,6 +12,7 @@ import { csvEvents, csvExportOf } from './csv-export.js';
 const WRAPPED_EVENT = /^\s*(?:\{\s*"response"\s*:\s*)?(?:\[\s*)?\{\s*"Event"\s*:/;
 const MANIFEST = /^\s*\{\s*"[\w-]+"\s*:\s*\{/;
 const PUBLIC_FEEDS = new Set(['tweetfeed', 'infoblox']);
+const LONGEST_UUID = 100;
 const MOST_REMARKS_IN_A_REPORT = 200;
 
 function isManifest({ name, head }: InputFile): boolean {
@@ -60,7 +61,7 @@ function reportMissingEvents(manifest: unknown, context: ParseContext): [] {
 }
 
 function partOf(event: JsonObject, fallbackName: string): ParsedPart {
-  const name = textOf(event.uuid)?.toLowerCase() ?? fallbackName;
+  const name = textOf(event.uuid)?.slice(0, LONGEST_UUID).toLowerCase() ?? fallbackName;
   const publisher = remarkOf(asObjects(event.Orgc ?? event.Org)[0]?.name);
   const changedAt = readTime(event.timestamp);
   const date = readTime(event.date) ?? changedAt;

@@ -1,8 +1,8 @@
-import { strictestTlp } from '../../../../domain/index.js';
+import { strictestTlp, memoised } from '../../../../domain/index.js';
 import { eventRecord, listingRecord, noteRecord, reportRecord, type Standing } from '../../../../knowledge/index.js';
 import type { ParsedRow } from '../../format.js';
 import { attributeTopic, labelOf, readTags, referenceTo } from '../misp/tags.js';
-import { asWebAddress, isObject, asObjects, textOf, textsOf } from '../../reading/json-values.js';
+import { asWebAddress, asObjects, textOf, textsOf } from '../../reading/json-values.js';
 import { readTime } from '../../reading/times.js';
 import { confidenceOf, detailsOf, otherHashes, remarkOf } from '../values.js';
 import { type Bundle, firstLink, revisionOf, STIX_ID, type StixObject } from './bundle.js';
@@ -108,7 +108,7 @@ export function reportRecords(object: StixObject, bundle: Bundle): ParsedRow[] {
   ];
   const title = remarkOf(object.name) ?? object.id;
   const date = readTime(object.published ?? object.created);
-  const url = firstLink(object) ?? members.map(citedLink).find(Boolean);
+  const url = firstLink(object) ?? members.flatMap(citedLinks)[0];
   const event = object.revoked === true ? undefined : object.id;
   const labels = [...shareable.flatMap((id) => labelFor(id, bundle) ?? []), ...topics.map(labelOf)];
 
@@ -134,11 +134,9 @@ export function reportRecords(object: StixObject, bundle: Bundle): ParsedRow[] {
 }
 
 /** MISP exports the link to the write-up as an observed URL. */
-function citedLink(object: StixObject): string | undefined {
+const citedLinks = memoised((object: StixObject): string[] => {
   if (object.type !== 'observed-data' || !textsOf(object.labels).some((text) => text.includes('External analysis')))
-    return undefined;
-  return Object.values(asObjects(object.objects)[0] ?? {})
-    .filter(isObject)
-    .map(({ value }) => asWebAddress(value))
-    .find(Boolean);
-}
+    return [];
+  const observed = asObjects(Object.values(asObjects(object.objects)[0] ?? {}));
+  return observed.flatMap(({ value }) => asWebAddress(value) ?? []).slice(0, 1);
+});

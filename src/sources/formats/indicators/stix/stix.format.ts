@@ -43,6 +43,7 @@ export const stixFormat: Format = {
       {
         source: creator === TWEETFEED_IDENTITY ? 'tweetfeed' : undefined,
         publisher: bundle.nameOf(creator),
+        publisherId: creator,
         name: 'stix',
         mode: 'window',
         undated: hasUndatedIndicator(bundle),
