@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import {
+  addTo,
   type EntityType,
   isDescriptiveWord,
   isOrdinaryWord,
@@ -62,8 +63,7 @@ export async function buildLexicon(names: NameIndex, pause: Pause): Promise<Lexi
     for (const holding of holdings) {
       const { stem: name, type } = withoutGenericWord(holding.name) ?? {};
       if (name === undefined || type === 'campaign') continue;
-      const shortKey = nameKey(name);
-      shortened.set(shortKey, [...(shortened.get(shortKey) ?? []), { ...holding, name }]);
+      addTo(shortened, nameKey(name), { ...holding, name });
     }
     await pause();
   }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { entityId, slugOf } from '../../domain/index.js';
+import { addTo, entityId, slugOf } from '../../domain/index.js';
 import type { Entry } from './entity.js';
 import { type Cluster, nameOf } from './merge.js';
 import { tierOf } from './rank.js';
@@ -13,7 +13,7 @@ export function assignIds(clusters: readonly Cluster[]): Map<string, Cluster> {
     const [entry] = cluster;
     const { type, slug } = entry.body;
     const id = entityId(type, slug ?? (slugOf(nameOf(cluster)).slice(0, LONGEST_SLUG) || distinction(entry)));
-    rivalsByPlainId.set(id, [...(rivalsByPlainId.get(id) ?? []), cluster]);
+    addTo(rivalsByPlainId, id, cluster);
   }
 
   const assigned = new Map<string, Cluster>();

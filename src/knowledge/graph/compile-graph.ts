@@ -1,4 +1,4 @@
-import { compareText, type EntityType, VOCABULARIES } from '../../domain/index.js';
+import { addTo, compareText, type EntityType, VOCABULARIES } from '../../domain/index.js';
 import { eachSliced } from '../snapshot/time-slicer.js';
 import type { Pause } from '../snapshot/view.js';
 import { assignIds } from './assign-ids.js';
@@ -58,9 +58,7 @@ export async function compileGraph({ entries, links, servedIds }: GraphInput, pa
   const inIdOrder = [...builder.byId.values()].sort((a, b) => compareText(a.id, b.id));
   await eachSliced(inIdOrder, pause, (entity) => {
     sortEdges(entity);
-    const ofType = byType.get(entity.type);
-    if (ofType) ofType.push(entity);
-    else byType.set(entity.type, [entity]);
+    addTo(byType, entity.type, entity);
   });
 
   const byFormerId = new Map<string, Entity>();

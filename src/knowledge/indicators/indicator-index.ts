@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { compareText } from '../../domain/index.js';
+import { addTo, compareText } from '../../domain/index.js';
 import { GRAPH } from '../graph/graph.view.js';
 import type { Knowledge } from '../snapshot/knowledge.js';
 import { eachSliced } from '../snapshot/time-slicer.js';
@@ -97,10 +97,11 @@ export const INDICATOR_INDEX: View<IndicatorIndex> = {
         const part = knowledge.partOf(tally);
         if (!part) continue;
         const listing = { part, labels: tally.labels, events: tally.events };
-        for (const event of index.eventsOf(listing)) held(byEvent, event, []).push([tally, part]);
+        for (const event of index.eventsOf(listing)) addTo(byEvent, event, [tally, part]);
         for (const { by, ...meaning } of index.associationsOf(listing)) {
           if (by === 'mention' || meaning.type === 'sector') continue;
-          const family = held(byFamily, meaningKey(meaning), { meaning, tallied: [] });
+          const family = byFamily.get(meaningKey(meaning)) ?? { meaning, tallied: [] };
+          byFamily.set(meaningKey(meaning), family);
           if (meaning.stated < family.meaning.stated) family.meaning = meaning;
           family.tallied.push([tally, part]);
         }
@@ -160,9 +161,4 @@ function selectionOf(key: string, tallied: Tallied, index: IndicatorIndex): List
     if (naming.length === 0) for (const event of tally.events) events.add(event);
   }
   return { partIds: [...new Set(tallied.map(([, part]) => part.id))], labels: [...labels], events: [...events] };
-}
-
-function held<Key, Value>(map: Map<Key, Value>, key: Key, initial: Value): Value {
-  if (!map.has(key)) map.set(key, initial);
-  return map.get(key) as Value;
 }

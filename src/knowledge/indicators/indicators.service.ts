@@ -4,6 +4,7 @@ import {
   DAY_MS,
   hostOf,
   type Identity,
+  memoised,
   type Observable,
   parentDomains,
   readObservable,
@@ -52,7 +53,10 @@ const NONE: readonly never[] = [];
 /** Looks values up. The look-ups of concurrent requests share one query. */
 @Injectable()
 export class Indicators {
-  private readonly loaders = new WeakMap<Knowledge, Loaders>();
+  private readonly loadersOf = memoised((knowledge: Knowledge): Loaders => ({
+    byId: sharedQuery((ids) => this.repository.byIndicator(knowledge, ids)),
+    byLocator: sharedQuery((locators) => this.repository.byLocator(knowledge, locators, URLS_READ_OF_A_HOST)),
+  }));
 
   constructor(
     private readonly repository: ListingRepository,
@@ -135,18 +139,6 @@ export class Indicators {
     return above
       .slice(0, firstClear < 0 ? undefined : firstClear)
       .map((value) => [value === host ? ownTie : 'parent_domain', value]);
-  }
-
-  private loadersOf(knowledge: Knowledge): Loaders {
-    let loaders = this.loaders.get(knowledge);
-    if (!loaders) {
-      loaders = {
-        byId: sharedQuery((ids) => this.repository.byIndicator(knowledge, ids)),
-        byLocator: sharedQuery((locators) => this.repository.byLocator(knowledge, locators, URLS_READ_OF_A_HOST)),
-      };
-      this.loaders.set(knowledge, loaders);
-    }
-    return loaders;
   }
 }
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { compareText } from '../../domain/index.js';
+import { compareText, memoised } from '../../domain/index.js';
 import type { Inquiry } from '../snapshot/inquiry.js';
 import type { Knowledge } from '../snapshot/knowledge.js';
 import { type IndicatorEvent, indicatorIndexOf } from './indicator-index.js';
@@ -46,7 +46,9 @@ const OTHER_REFERENCE_SHARE = 0.5;
  */
 @Injectable()
 export class IndicatorMembers {
-  private readonly rankings = new WeakMap<Knowledge, LRUCache<string, Promise<Ranking>>>();
+  private readonly rankingsOf = memoised<Knowledge, LRUCache<string, Promise<Ranking>>>(
+    () => new LRUCache({ maxSize: MEMBERS_KEPT }),
+  );
 
   constructor(
     private readonly repository: ListingRepository,
@@ -81,7 +83,8 @@ export class IndicatorMembers {
     const held = pending && (await pending);
     if (held && (held.isWhole || held.members.length >= limit)) return held.members;
 
-    const kept = Math.max(limit, FEWEST_KEPT);
+    // A caller who needs more than was kept is paging, and will be back for the rest.
+    const kept = held ? LISTINGS_RANKED : Math.max(limit, FEWEST_KEPT);
     const ranking = this.repository.newest(inquiry.knowledge, selection, LISTINGS_RANKED).then((listings): Ranking => {
       const members = this.rank(listings.filter(belongs), selection.reference, includeInactive, inquiry);
       return { members: members.slice(0, kept), isWhole: members.length <= kept };
@@ -124,11 +127,5 @@ export class IndicatorMembers {
       members.get(indicator.id)?.evidenceIds.push(listingEvidenceId(member.listing));
     }
     return [...members.values()];
-  }
-
-  private rankingsOf(knowledge: Knowledge): LRUCache<string, Promise<Ranking>> {
-    let rankings = this.rankings.get(knowledge);
-    if (!rankings) this.rankings.set(knowledge, (rankings = new LRUCache({ maxSize: MEMBERS_KEPT })));
-    return rankings;
   }
 }

@@ -1,4 +1,4 @@
-import { compareText, DAY_MS } from '../../domain/index.js';
+import { addTo, compareText, DAY_MS } from '../../domain/index.js';
 import type { Pause } from '../snapshot/view.js';
 import { type CopyInPart, Report } from './report.js';
 import type { ReportKind } from './report-record.js';
@@ -42,7 +42,7 @@ async function newestFirst(reports: readonly Report[], pause: Pause): Promise<Re
   const byDay = new Map<number, Report[]>();
   for (const report of reports) {
     const day = report.day ?? 0;
-    if (!byDay.get(day)?.push(report)) byDay.set(day, [report]);
+    addTo(byDay, day, report);
   }
   const days = [...byDay].sort(([a], [b]) => b - a).map(([, ofDay]) => ofDay);
   for (const ofDay of days) {

@@ -1,4 +1,5 @@
 import {
+  addTo,
   compareText,
   type Identity,
   isObservableType,
@@ -43,7 +44,7 @@ export class ReportLibrary {
       library.entitiesByReport.push(ties);
       for (const { entity, prominence } of ties) {
         const posting = (report.position << 2) | prominence;
-        if (!lists.get(entity.id)?.push(posting)) lists.set(entity.id, [posting]);
+        addTo(lists, entity.id, posting);
       }
       if (report.position % 64 === 0) await pause();
     }

@@ -1,5 +1,7 @@
 import {
+  addTo,
   compareText,
+  distinctBy,
   type EntityType,
   type Identity,
   readCve,
@@ -28,7 +30,7 @@ export class RuleBook {
     this.byEvidenceId.set(rule.evidenceId, rule);
     this.subjects.set(rule, subjects);
     if (isRetiredRule(rule.card)) return;
-    for (const { id } of subjects) if (!this.byEntity.get(id)?.push(rule)) this.byEntity.set(id, [rule]);
+    for (const { id } of subjects) addTo(this.byEntity, id, rule);
   }
 
   get all(): Iterable<Rule> {
@@ -108,7 +110,10 @@ function subjectsOf({ tags, title, filedUnder, emerging }: RuleCard, graph: Grap
     ...threatsInTitle(title, emerging === true, extractor),
     filedUnder === undefined ? undefined : threatNamed(filedUnder, graph),
   ];
-  return [...new Map(found.flatMap((subject) => (subject ? [[subject.id, subject] as const] : []))).values()];
+  return distinctBy(
+    found.filter((subject) => subject !== undefined),
+    ({ id }) => id,
+  );
 }
 
 function taggedBy(tag: string, graph: Graph): Identity | undefined {

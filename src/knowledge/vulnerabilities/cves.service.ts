@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import DataLoader from 'dataloader';
 import { LRUCache } from 'lru-cache';
-import type { Identity } from '../../domain/index.js';
+import { type Identity, memoised } from '../../domain/index.js';
 import { graphOf } from '../graph/graph.view.js';
 import type { Inquiry } from '../snapshot/inquiry.js';
 import type { Knowledge } from '../snapshot/knowledge.js';
@@ -21,7 +21,14 @@ interface Reader {
 /** Looks CVEs up. Those that aren't in memory are read from the database, where concurrent requests share a query. */
 @Injectable()
 export class Cves {
-  private readonly readers = new WeakMap<Knowledge, Reader>();
+  private readonly readerOf = memoised((knowledge: Knowledge): Reader => ({
+    loader: new DataLoader((names: readonly string[]) => this.repository.rowsOf(names, knowledge), {
+      cache: false,
+      maxBatchSize: NAMES_A_QUERY,
+      batchScheduleFn: setImmediate,
+    }),
+    lately: new LRUCache({ maxSize: RANGES_KEPT }),
+  }));
 
   constructor(private readonly repository: CveRepository) {}
 
@@ -41,18 +48,5 @@ export class Cves {
         .ofType('cve')
         .map(({ name }) => name),
     );
-  }
-
-  private readerOf(knowledge: Knowledge): Reader {
-    let reader = this.readers.get(knowledge);
-    if (!reader) {
-      const loader = new DataLoader((names: readonly string[]) => this.repository.rowsOf(names, knowledge), {
-        cache: false,
-        maxBatchSize: NAMES_A_QUERY,
-        batchScheduleFn: setImmediate,
-      });
-      this.readers.set(knowledge, (reader = { loader, lately: new LRUCache({ maxSize: RANGES_KEPT }) }));
-    }
-    return reader;
   }
 }
