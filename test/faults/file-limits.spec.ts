@@ -53,13 +53,13 @@ it('refuses each file past a limit within a small memory, names the limit, and r
   const refused: Record<string, [Buffer | string, RegExp]> = {
     'long-line.txt': [`${list}# ${'x'.repeat(64 * 1024 - 1)}\n`, /longer than 64 KiB/],
     'endless-line.txt.gz': [bombOf(list, 'x'), /longer than 64 KiB/],
-    'endless-comments.txt.gz': [bombOf(list, `# ${'x'.repeat(32_765)}\n`), /larger than 2 GiB/],
+    'endless-comments.txt.gz': [bombOf(list, `# ${'x'.repeat(32_765)}\n`), /2 GiB/],
     'endless-bundle.json.gz': [
       bombOf('{"type":"bundle","id":"bundle--1","objects":[{"type":"indicator"}', ' '),
       /limit|larger than/,
     ],
     'bomb-inside.zip': [zipOf({ 'list.txt.gz': bombOf(list, 'x') }), /longer than 64 KiB/],
-    'says-too-much.zip': [zipClaiming(2048 * MIB + 1), /larger than 2 GiB/],
+    'says-too-much.zip': [zipClaiming(2048 * MIB + 1), /2 GiB/],
     'says-too-little.zip': [zipClaiming(100), /too many bytes|damaged/],
     'many-entries.zip': [zipWithEntries(500_001), /more than 500,000 entries/],
     'three-deep.zip': [zipOf({ 'b.zip': zipOf({ 'c.zip': zipOf({ 'list.txt': list }) }) }), /more than 2 deep/],

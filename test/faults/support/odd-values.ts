@@ -126,10 +126,15 @@ export function fittingValues(
     }
     if (!properties) return or(oddValue);
     const fields = Object.entries<any>(properties).filter(([name]) => !['agent_context', 'cursor'].includes(name));
-    const model = Object.fromEntries(fields.map(([name, field]) => [name, arbitraryOf(field)]));
-    return fc.record(model, {
-      requiredKeys: Object.keys(model).filter((name) => required.includes(name) || properties[name].examples),
+    const model = fields.map(([name, field]) => {
+      const chance = required.includes(name) ? 1 : field.examples ? 0.9 : 0.25;
+      const weighted = (arbitrary: fc.Arbitrary<unknown>, share: number) => ({
+        arbitrary,
+        weight: Math.round(100 * share),
+      });
+      return [name, fc.oneof(weighted(arbitraryOf(field), chance), weighted(fc.constant(undefined), 1 - chance))];
     });
+    return fc.record(Object.fromEntries(model), { noNullPrototype: true });
   }
   return fc.sample(arbitraryOf(root), { seed: SEED, numRuns: count });
 }
