@@ -6,9 +6,10 @@ import {
   ENVIRONMENT_ASSESSMENT,
   type EnvironmentAssessmentRequest,
   type EnvironmentContext,
+  type ProductApplicability,
   THREAT_ASSESSMENT,
 } from '../assessments/index.js';
-import { abridge, type Identity, isObservableType } from '../domain/index.js';
+import { abridge, type Identity, isObservableType, WORST_FIRST } from '../domain/index.js';
 import { EVIDENCE_CREDITS, EvidenceService } from '../evidence/index.js';
 import { BRIEF_HUNT, FULL_HUNT, HUNT_CREDITS, type HuntLimits, HuntService } from '../hunt/index.js';
 import type { Inquiry } from '../knowledge/index.js';
@@ -17,10 +18,13 @@ import { RESOLUTION_CREDITS, ResolutionService, type SubjectRequest } from '../r
 import type { InvestigationReply, InvestigationRequest, InvestigationStep } from './investigation.dto.js';
 
 /** How much of each step a detail level shows. A brief investigation stays under 16 KB, a standard one under 64. */
-const SIZES: Record<DetailLevel, { evidence: number; relationships: number; pivots: number; hunt: HuntLimits }> = {
-  brief: { evidence: 2, relationships: 5, pivots: 2, hunt: BRIEF_HUNT },
-  standard: { evidence: 6, relationships: 12, pivots: 5, hunt: FULL_HUNT },
-  deep: { evidence: 25, relationships: 50, pivots: 15, hunt: FULL_HUNT },
+const SIZES: Record<
+  DetailLevel,
+  Record<'evidence' | 'relationships' | 'pivots' | 'products', number> & { hunt: HuntLimits }
+> = {
+  brief: { evidence: 2, relationships: 5, pivots: 2, products: 5, hunt: BRIEF_HUNT },
+  standard: { evidence: 6, relationships: 12, pivots: 5, products: 100, hunt: FULL_HUNT },
+  deep: { evidence: 25, relationships: 50, pivots: 15, products: Infinity, hunt: FULL_HUNT },
 };
 
 const LONGEST_REPEATED_NAME = 250;
@@ -91,6 +95,7 @@ export class InvestigationService {
       { operation: 'relationships', credits: RELATIONSHIPS_CREDITS },
       { operation: 'hunt_pivots', credits: HUNT_CREDITS },
     );
+    keepWorstProducts(assessment, sizes.products);
     return withNameAbridged({ assessment, evidence, relationships, hunt_pivots }, subject);
   }
 
@@ -111,6 +116,16 @@ export class InvestigationService {
 type FollowUp = {
   [Step in 'assessment' | 'evidence' | 'relationships' | 'hunt_pivots']: NonNullable<InvestigationReply[Step]>;
 };
+
+/** The counts stay whole, and the products that remain keep their order. */
+function keepWorstProducts({ metadata }: FollowUp['assessment'], most: number): void {
+  const { applicability: products = [] } = metadata as { applicability?: ProductApplicability[] };
+  if (products.length <= most) return;
+  const rankOf = ({ status, product_match }: ProductApplicability): number =>
+    2 * WORST_FIRST.indexOf(status) + Number(product_match !== 'product');
+  const kept = new Set(products.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, most));
+  Object.assign(metadata, { applicability: products.filter((product) => kept.has(product)), truncated: true });
+}
 
 /** The steps repeat the subject's name some fifteen times. A long URL stands whole in the first resolution only. */
 function withNameAbridged(steps: FollowUp, { name }: Identity): FollowUp {

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { ProductFields } from '../assessments/index.js';
-import { type Applicability, dateOf, type Day, memoised, vendorKey } from '../domain/index.js';
+import { type Applicability, dateOf, type Day, memoised, vendorKey, WORST_FIRST } from '../domain/index.js';
 import {
   type CveFacts,
   type Inquiry,
@@ -48,7 +48,6 @@ const VENDORS_KEPT = 5000;
 const cvesByVendor = memoised<VulnerabilityIndex, LRUCache<string, readonly CveFacts[]>>(
   () => new LRUCache({ max: VENDORS_KEPT }),
 );
-const WORST_FIRST: readonly Applicability[] = ['affected', 'unknown', 'unaffected'];
 
 /** Without `publishedSince`, only CVEs known to be exploited are looked at. */
 export async function readInventory(

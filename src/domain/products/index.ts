@@ -8,7 +8,13 @@ export { CatalogueLayer, catalogueEntriesOf, ProductCatalogue } from './names/ca
 export * from './names/installed-name.js';
 export { vendorKey } from './names/product-name.js';
 export * from './ranges/cna-listings.js';
-export { type Applicability, describeSpan, type Lister, type Listing as ProductListing } from './ranges/listing.js';
+export {
+  type Applicability,
+  describeSpan,
+  type Lister,
+  type Listing as ProductListing,
+  WORST_FIRST,
+} from './ranges/listing.js';
 export * from './ranges/nvd-listings.js';
 export {
   rankOf as rankOfReason,

@@ -1,4 +1,5 @@
 export type Applicability = 'affected' | 'unaffected' | 'unknown';
+export const WORST_FIRST: readonly Applicability[] = ['affected', 'unknown', 'unaffected'];
 
 /** Who lists a product: the CVE's numbering authority, another data publisher, NVD's analysts or CISA's catalogue. */
 export type Lister = 'cna' | 'adp' | 'nvd' | 'kev';
