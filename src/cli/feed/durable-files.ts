@@ -1,4 +1,4 @@
-import { type FileHandle, open, rename } from 'node:fs/promises';
+import { type FileHandle, open, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 
 /** Renames so that a power cut afterwards can't bring the old file back. */
@@ -8,23 +8,22 @@ export async function renameDurably(from: string, to: string): Promise<void> {
   await folder.sync().finally(() => folder.close());
 }
 
-/** A file that is written beside its place and then takes it whole, so that no reader sees half of it. */
-export class Replacement {
-  private constructor(
-    private readonly path: string,
-    private readonly file: FileHandle,
-  ) {}
+type Append = (text: string) => Promise<void>;
 
-  static async of(path: string): Promise<Replacement> {
-    return new Replacement(path, await open(`${path}.tmp`, 'w'));
-  }
-
-  async write(text: string): Promise<void> {
-    if (text) await this.file.appendFile(text);
-  }
-
-  async commit(): Promise<void> {
-    await this.file.sync().finally(() => this.file.close());
-    await renameDurably(`${this.path}.tmp`, this.path);
+/** Writes files beside their places, which they then take whole, so that no reader sees half of one. */
+export async function replaceFiles(
+  paths: readonly string[],
+  write: (appends: Append[]) => Promise<void>,
+): Promise<void> {
+  const files: FileHandle[] = [];
+  try {
+    for (const path of paths) files.push(await open(`${path}.tmp`, 'w'));
+    await write(files.map((file) => (text) => file.appendFile(text)));
+    for (const file of files) await file.sync().then(() => file.close());
+    for (const path of paths) await renameDurably(`${path}.tmp`, path);
+  } catch (error) {
+    await Promise.allSettled(files.map((file) => file.close()));
+    await Promise.allSettled(paths.map((path) => rm(`${path}.tmp`)));
+    throw error;
   }
 }

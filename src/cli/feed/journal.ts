@@ -1,7 +1,7 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { appendFile, truncate } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
-import { Replacement } from './durable-files.js';
+import { replaceFiles } from './durable-files.js';
 
 /** A file of JSON lines. An entry counts once its line is whole, so a crash leaves all of an entry or none. */
 export class Journal<Entry> {
@@ -30,9 +30,9 @@ export class Journal<Entry> {
   }
 
   async replaceWith(entries: AsyncIterable<Entry>): Promise<void> {
-    const replacement = await Replacement.of(this.path);
-    for await (const entry of entries) await replacement.write(lineOf(entry));
-    await replacement.commit();
+    await replaceFiles([this.path], async ([append]) => {
+      for await (const entry of entries) await append?.(lineOf(entry));
+    });
   }
 }
 

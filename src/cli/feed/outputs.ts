@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import Papa from 'papaparse';
 import { OBSERVABLE_TYPES } from '../../domain/index.js';
 import type { Upsert } from '../../ioc-feed/index.js';
-import { Replacement } from './durable-files.js';
+import { replaceFiles } from './durable-files.js';
 import { stixBundle } from './stix-bundle.js';
 
 export type Format = 'list' | 'csv' | 'stix';
@@ -47,23 +47,22 @@ export async function writeOutputs(
   formats: readonly Format[],
   isExcluded: IndicatorTest = () => false,
 ): Promise<{ written: number; excluded: number }> {
-  const files = new Map<Output, Replacement>();
-  for (const output of [...new Set(formats)].flatMap((format) => OUTPUTS[format]())) {
-    const file = await Replacement.of(join(folder, output.name));
-    await file.write(output.head ?? '');
-    files.set(output, file);
-  }
+  const outputs = [...new Set(formats)].flatMap((format) => OUTPUTS[format]());
   const counts = { written: 0, excluded: 0 };
-  for await (const batch of batches) {
-    const kept = batch.filter((indicator) => !isExcluded(indicator));
-    counts.written += kept.length;
-    counts.excluded += batch.length - kept.length;
-    if (kept.length > 0) for (const [output, file] of files) await file.write(output.body(kept));
-  }
-  for (const [output, file] of files) {
-    await file.write(output.tail?.() ?? '');
-    await file.commit();
-  }
+  const paths = outputs.map(({ name }) => join(folder, name));
+  await replaceFiles(paths, async (appends) => {
+    const appendToEach = async (textOf: (output: Output) => string | undefined): Promise<void> => {
+      for (const [at, output] of outputs.entries()) await appends[at]?.(textOf(output) ?? '');
+    };
+    await appendToEach(({ head }) => head);
+    for await (const batch of batches) {
+      const kept = batch.filter((indicator) => !isExcluded(indicator));
+      counts.written += kept.length;
+      counts.excluded += batch.length - kept.length;
+      if (kept.length > 0) await appendToEach((output) => output.body(kept));
+    }
+    await appendToEach((output) => output.tail?.());
+  });
   return counts;
 }
 
