@@ -1,6 +1,6 @@
-import { refang } from '../../src/domain/index.js';
+import { defangName, defangText, refang } from '../../src/domain/index.js';
 import { stepTree } from '../../web/src/pages/step-tree.js';
-import { defangText, displayName, safeLink } from '../../web/src/text/defang.js';
+import { safeLink } from '../../web/src/text/safe-link.js';
 
 it.each([
   ['ip', '192.0.2.1', '192.0.2[.]1'],
@@ -14,17 +14,18 @@ it.each([
   ['hash', '3:abc:def', '3:abc:def'],
   ['malware', 'Loader.NET', 'Loader.NET'],
 ])('shows the %s %s as %s', (type, name, shown) => {
-  expect(displayName(type, name)).toBe(shown);
+  expect(defangName(type, name)).toBe(shown);
 });
 
 it.each(['192.0.2.1', '2001:db8::7', 'a.bad.example', 'https://bad.example/x.php', 'a@bad.example'])(
   'shows %s so that it can be pasted back',
-  (value) => expect(refang(displayName('ioc', value))).toBe(value),
+  (value) => expect(refang(defangName('ioc', value))).toBe(value),
 );
 
 it.each([
   ['Block 192.0.2.1:443 and bad.example.', 'Block 192.0.2[.]1:443 and bad[.]example.'],
   ['From HTTP://WWW.EXAMPLE.COM/a and bob@example.org', 'From hxxp://WWW[.]EXAMPLE[.]COM/a and bob@example[.]org'],
+  ['Who reached 2001:db8::7 at 12:45:10? std::vector did.', 'Who reached 2001:db8:[:]7 at 12:45:10? std::vector did.'],
   ['Already hxxp://bad[.]example', 'Already hxxp://bad[.]example'],
   [
     'T1059.001 runs cmd.exe, e.g. in 11.1.2, as a .zip file...',

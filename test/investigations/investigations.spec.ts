@@ -2,7 +2,6 @@ import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { defangAll } from '../../src/cli/investigate/defang.js';
 import { galaxyCluster, WORLD_FILES } from '../support/graph-files.js';
 import { importFiles } from '../support/imports.js';
 import { AGENT_CONTEXT, runTis, startService, type TestService } from '../support/index.js';
@@ -85,6 +84,16 @@ describe('an investigation', () => {
       signals: { recommended_action_type: 'validate_exposure' },
     });
   });
+
+  it('keeps a brief reply small for a large inventory, showing the products that matter', async () => {
+    const products = [...Array.from({ length: 500 }, (_, at) => `Unheard Of ${at}.0`), 'Examplesoft Gateway'];
+    const request = { query: 'GateCrash', environment_context: { products }, options: { detail_level: 'brief' } };
+    const { text, body } = await service.client.post('/v2/investigations', request);
+    expect(Buffer.byteLength(text)).toBeLessThan(16_000);
+    const { applicability, applicability_counts } = body.assessment.metadata;
+    expect(applicability.map(({ product }) => product)).toEqual([...products.slice(0, 4), 'Examplesoft Gateway']);
+    expect([applicability_counts.unknown, body.metadata.truncated]).toEqual([501, true]);
+  });
 });
 
 it('gives a client that openapi-typescript generates, which compiles and investigates', async () => {
@@ -165,7 +174,7 @@ describe('tis investigate', () => {
 
   it('shows indicators defanged, and no control character from a source', async () => {
     const { stdout } = await remote('https://drop.bad-host.example/a.bin');
-    expect(stdout).toMatch(/^hxxps:\/\/drop\[\.\]bad-host\[\.\]example\/a\[\.\]bin {2}url\nMALICIOUS/);
+    expect(stdout).toMatch(/^hxxps:\/\/drop\[\.\]bad-host\[\.\]example\/a\.bin {2}url\nMALICIOUS/);
     expect(stdout).not.toContain('bad-host.example');
     for (const flags of [[], ['--json']]) {
       const printed = (await remote('BlinkRat', ...flags)).stdout;
@@ -185,13 +194,4 @@ describe('tis investigate', () => {
       stderr: expect.stringContaining('answered 401'),
     });
   });
-
-  it.each([
-    [
-      'Block evil.example, 192.0.2.1:80 and (a@b.example).',
-      'Block evil[.]example, 192[.]0[.]2[.]1:80 and (a[@]b[.]example).',
-    ],
-    ['Who reached 2001:db8::7?', 'Who reached 2001[:]db8::7?'],
-    ['T1059.001 ran setup.exe 1.2.3 at 12:45.', 'T1059.001 ran setup.exe 1.2.3 at 12:45.'],
-  ])('defangs %j', (text, defanged) => expect(defangAll(text)).toBe(defanged));
 });

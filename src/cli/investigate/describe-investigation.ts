@@ -1,10 +1,9 @@
 import { styleText } from 'node:util';
 import type { AssessmentReply } from '../../assessments/index.js';
-import { abridge } from '../../domain/index.js';
+import { abridge, defangName, defangText } from '../../domain/index.js';
 import type { InvestigationReply } from '../../investigations/index.js';
 import type { Resolution } from '../../resolution/index.js';
 import { printable } from '../printable.js';
-import { defangAll } from './defang.js';
 
 type Style = Parameters<typeof styleText>[0];
 /** A link is a source's own page, and is the only thing that is shown as it is. */
@@ -22,7 +21,7 @@ const COLOUR_OF: Record<string, Style> = {
 };
 
 const words = (code: string): string => code.replaceAll('_', ' ');
-const safe = (text: string): string => defangAll(abridge(printable(text), LONGEST_LINE));
+const safe = (text: string): string => defangText(abridge(printable(text), LONGEST_LINE));
 
 /** An investigation for a person: the verdict first, then its reasons, its evidence and what to do. */
 export function describeInvestigation(reply: InvestigationReply, inColour: boolean): string {
@@ -54,7 +53,7 @@ export function describeInvestigation(reply: InvestigationReply, inColour: boole
   const { headline, details } = verdictOf(assessment);
   const relatedTypes = [...new Set(relationships?.items.map((item) => item.relationship_type))];
   return [
-    `${paint('bold', safe(resolution.canonical_name ?? ''))}  ${safe(originOf(resolution, reply.input))}`,
+    `${paint('bold', safe(defangName(resolution.entity_type ?? '', resolution.canonical_name ?? '')))}  ${safe(originOf(resolution, reply.input))}`,
     `${paint('bold', paint(COLOUR_OF[headline], safe(words(headline).toUpperCase())))}  ${safe(details.join(' · '))}`,
     ...section(
       'Why',

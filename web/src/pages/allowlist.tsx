@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
+import { defangName } from '../../../src/domain/observables/defang.js';
 import { post, send } from '../api/client.js';
 import { usePages } from '../api/hooks.js';
 import type { AllowlistItem } from '../api/types.js';
-import { displayName } from '../text/defang.js';
 import { formatDay } from '../text/format.js';
 import { FormButton } from '../ui/dialog.js';
 import { type Entries, Expiry, Field } from '../ui/form.js';
@@ -33,7 +33,7 @@ export function AllowlistPage(): VNode {
   }
 
   const columns: Column<AllowlistItem>[] = [
-    { title: 'Value', cell: ({ value }) => <code class="prose">{displayName('ioc', value)}</code> },
+    { title: 'Value', cell: ({ value }) => <code class="prose">{defangName('ioc', value)}</code> },
     { title: 'Reason', cell: ({ reason }) => <span class="prose">{reason}</span> },
     { title: 'Added', cell: ({ created_at }) => formatDay(created_at) },
     {
@@ -47,7 +47,7 @@ export function AllowlistPage(): VNode {
       cell: (entry) => (
         <FormButton
           label="Remove"
-          title={`Remove ${displayName('ioc', entry.value)}`}
+          title={`Remove ${defangName('ioc', entry.value)}`}
           look="compact"
           submit="Remove"
           danger

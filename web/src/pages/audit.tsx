@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
+import { defangText } from '../../../src/domain/observables/defang.js';
 import { usePages } from '../api/hooks.js';
 import type { AuditEntry } from '../api/types.js';
-import { defangText } from '../text/defang.js';
 import { formatTime } from '../text/format.js';
 import { Badge, Page } from '../ui/layout.js';
 import { Empty } from '../ui/states.js';

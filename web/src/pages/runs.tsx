@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
+import { defangText } from '../../../src/domain/observables/defang.js';
 import { path } from '../api/client.js';
 import { usePages } from '../api/hooks.js';
 import type { RunStep, RunSummary } from '../api/types.js';
 import { linkTo } from '../shell/route.js';
-import { defangText } from '../text/defang.js';
 import { formatCount, formatNumber, formatTime } from '../text/format.js';
 import { Badge, Card, Named, Page } from '../ui/layout.js';
 import { Empty, Loaded } from '../ui/states.js';

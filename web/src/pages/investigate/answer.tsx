@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
+import { defangName, defangText, isIndicator } from '../../../../src/domain/observables/defang.js';
 import type { Candidate } from '../../api/types.js';
-import { defangText, displayName, isIndicator } from '../../text/defang.js';
 import { formatPercent, inWords, shorten } from '../../text/format.js';
 import { Badge, Card, Named } from '../../ui/layout.js';
 import { Empty, Warning } from '../../ui/states.js';
@@ -28,7 +28,7 @@ function Candidates({
           <button key={candidate.canonical_id} type="button" onClick={() => onFollow(candidate)}>
             <Badge tone="accent">{inWords(candidate.entity_type)}</Badge>
             <Named
-              name={displayName(candidate.entity_type, candidate.canonical_name)}
+              name={defangName(candidate.entity_type, candidate.canonical_name)}
               detail={`${inWords(candidate.match_type)} match on “${defangText(candidate.matched_on)}”, ${formatPercent(candidate.score)}`}
             />
             <code class="muted small prose">{defangText(candidate.canonical_id)}</code>

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
+import { defangText } from '../../../../src/domain/observables/defang.js';
 import type { Evidence } from '../../api/types.js';
-import { defangText, safeLink } from '../../text/defang.js';
+import { safeLink } from '../../text/safe-link.js';
 import { formatDay, inWords } from '../../text/format.js';
 import { Badge, Card, type Tone } from '../../ui/layout.js';
 import { Empty } from '../../ui/states.js';

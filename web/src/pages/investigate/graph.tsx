@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
+import { defangName } from '../../../../src/domain/observables/defang.js';
 import type { Relationship } from '../../api/types.js';
-import { displayName } from '../../text/defang.js';
 import { inWords, shorten } from '../../text/format.js';
 import { Card } from '../../ui/layout.js';
 import { Empty } from '../../ui/states.js';
@@ -41,7 +41,7 @@ function Node({
   onFollow,
 }: Placed & { subject: string; onFollow: (target: Target) => void }): VNode {
   const { target_entity_type: type, metadata } = item;
-  const name = displayName(type, item.canonical_name);
+  const name = defangName(type, item.canonical_name);
   const kind = [inWords(metadata.indicator_type ?? type), metadata.external_id].filter(Boolean).join(' ');
   const predicate = metadata.predicate.replaceAll('_', ' ');
   const outgoing = metadata.direction === 'outgoing';

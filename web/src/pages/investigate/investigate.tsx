@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import { defangText } from '../../../../src/domain/observables/defang.js';
 import { useAction } from '../../api/hooks.js';
 import { useStore } from '../../store.js';
-import { defangText } from '../../text/defang.js';
 import { shorten } from '../../text/format.js';
 import { Icon } from '../../ui/icon.js';
 import { Page } from '../../ui/layout.js';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
+import { defangText } from '../../../../src/domain/observables/defang.js';
 import type { Pivot } from '../../api/types.js';
-import { defangText } from '../../text/defang.js';
 import { inWords } from '../../text/format.js';
 import { Badge, Card, type Tone } from '../../ui/layout.js';
 import { Empty } from '../../ui/states.js';

@@ -1,8 +1,8 @@
+import { defangName, isIndicator } from '../../../../src/domain/observables/defang.js';
 import { post, randomId, token } from '../../api/client.js';
 import { refreshProfile } from '../../api/session.js';
 import type { Investigation, Subject } from '../../api/types.js';
 import { Store } from '../../store.js';
-import { displayName, isIndicator } from '../../text/defang.js';
 import { shorten } from '../../text/format.js';
 
 /** One question and its answer. */
@@ -40,7 +40,7 @@ async function extend({ runId, stops, shown, stepsTaken }: Trail, label: string,
   });
   if (asker !== token.value) return;
   const { entity_type: type, canonical_name: name } = investigation.resolution;
-  const stop = { stepId, label: type && name ? displayName(type, name) : label, investigation };
+  const stop = { stepId, label: type && name ? defangName(type, name) : label, investigation };
   trail.set({ runId, stops: [...stops.slice(0, shown + 1), stop], shown: shown + 1, stepsTaken: stepsTaken + 1 });
   refreshProfile();
 }

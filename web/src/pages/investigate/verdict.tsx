@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
+import { defangText } from '../../../../src/domain/observables/defang.js';
 import type { Assessment, Resolution } from '../../api/types.js';
-import { defangText } from '../../text/defang.js';
 import { formatCount, formatPercent, inWords } from '../../text/format.js';
 import { Badge, Card, Figures, type Tone } from '../../ui/layout.js';
 

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { defangText } from '../../../../src/domain/observables/defang.js';
 import { path, post, send } from '../../api/client.js';
 import type { ImportReport, Source } from '../../api/types.js';
-import { defangText } from '../../text/defang.js';
 import { formatCount, formatNumber, formatPercent, inWords } from '../../text/format.js';
 import { type Entries, Field, Form } from '../../ui/form.js';
 import { Figures } from '../../ui/layout.js';
