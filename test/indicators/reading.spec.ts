@@ -110,6 +110,7 @@ describe('fields', () => {
     ['0,9', 90],
     ['High', 85],
     ['150', undefined],
+    ['1e-60', 0],
     ['', undefined],
   ])('the confidence %j is %s', (written, points) => {
     expect(confidenceOf(written)).toBe(points);

@@ -69,7 +69,7 @@ it.each([
   ['a.txt', 'On Moths\r\nDate: 4 March 2020\r\n\r\nThey fly at night.\r\n'],
   [
     'a.html',
-    '<html><head><title>On Moths | Acme</title><meta content="2020-03-04" name="date"></head><body><nav>Home</nav><h1>On Moths</h1><p>They fly at night.</p></body></html>',
+    '<html><head><title>On Moths | Acme</title><meta content="2020-03-04" name="date"></head><body><nav>Home</nav><h1>On Moths</h1><p>They <constructor>fly</constructor> at night.</p></body></html>',
   ],
 ])('reads the document %s', async (name, text) =>
   expect(await read(name, text)).toMatchObject([

@@ -25,7 +25,7 @@ const ENCLOSED = /^(?:"(.*)"|'(.*)'|`(.*)`|“(.*)”|[^<>/]*<([^<>]*)>)$/;
 const SCHEME = /^(?:https?|s?ftp|ftps|tftp|wss?|tcp|udp|tls|ssl|smb|ldaps?|rmi|irc|stratum\+(?:tcp|ssl)):\/\//i;
 const HOST_AND_PORT = /^(?:\[([^\]]+)\]|([^:]+))(?::(\d{1,5}))?$/;
 const PREFIX_OR_MASK = /^\/(?:\d{1,3}|255(?:\.\d{1,3}){3})$/;
-const MAILBOX = /^(?:mailto:)?([\p{L}\p{N}.!#$%&'*+=^_`{|}~-]{1,64})@([^@]+)$/iu;
+const MAILBOX = /^(?:mailto:)?([\p{L}\p{M}\p{N}.!#$%&'*+=^_`{|}~-]{1,64})@([^@]+)$/iu;
 
 /**
  * Refangs and normalises one value, for imports and queries alike.

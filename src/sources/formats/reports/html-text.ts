@@ -16,8 +16,7 @@ const SKIPPED = [
 ];
 const BLOCKS = ['h1', 'h2', 'h3', 'h4', 'h5', 'h6', 'blockquote', 'ul', 'ol', 'li', 'tr', 'td', 'th', 'dt', 'dd', 'hr'];
 
-/** The words that a reader of some HTML sees. */
-export const htmlText: (html: string) => string = compile({
+const convert = compile({
   wordwrap: false,
   limits: { maxDepth: 200, ellipsis: '' },
   selectors: [
@@ -30,6 +29,12 @@ export const htmlText: (html: string) => string = compile({
     })),
   ],
 });
+
+/** The words that a reader of some HTML sees. */
+export function htmlText(html: string): string {
+  // The library looks an element's name up in a plain object.
+  return convert(html.replace(/(?<=<\/?)constructor/gi, 'span'));
+}
 
 /** For a feed's field, which may hold either. */
 export function plainText(textOrHtml: string | undefined): string {
