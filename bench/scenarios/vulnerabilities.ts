@@ -59,7 +59,7 @@ async function measureLargeInventory(bench: Bench): Promise<Measurement> {
   };
 }
 
-/** Made-up records with 35,000 vendors and 150,000 products, about as many as NVD's dictionary has. */
+/** Made-up records with 35,000 vendors and 150,000 products, about as many as NVD's dictionary has, at 170 a day. */
 function* generatedList(first: number, count: number): Generator<string> {
   yield '{"format":"NVD_CVE","vulnerabilities":[';
   for (let number = first; number < first + count; number++) {
@@ -71,7 +71,7 @@ function* generatedList(first: number, count: number): Generator<string> {
       versionStartIncluding: `${major}.0`,
       versionEndExcluding: `${major}.${number % 20}.1`,
     }));
-    const published = new Date(Date.UTC(2016, 0, 1) + number * 955_000).toISOString();
+    const published = new Date(Date.UTC(2021, 0, 25) + number * 500_000).toISOString();
     const descriptions = [{ lang: 'en', value: `Made-up flaw ${number}. `.repeat(15) }];
     const cve = {
       id: `CVE-${published.slice(0, 4)}-${1_000_000 + number}`,

@@ -1,4 +1,4 @@
-import { KnowledgeMetadata } from '../knowledge/index.js';
+import { KnowledgeMetadata, RECENT_CVE_DAYS } from '../knowledge/index.js';
 import {
   Choice,
   Decimal,
@@ -34,7 +34,7 @@ export type Action = (typeof ACTIONS)[number];
 const PRODUCT_MATCHES = ['product', 'vendor', 'none'] as const;
 const APPLICABILITIES = ['affected', 'unaffected', 'unknown'] as const;
 
-export const LONGEST_WINDOW_DAYS = 180;
+export const LONGEST_WINDOW_DAYS = RECENT_CVE_DAYS;
 
 const Phrases = (description: string): PropertyDecorator => List(Text({ max: 512 }), { description });
 const Score = (description: string): PropertyDecorator => Decimal({ min: 0, max: 1, description });

@@ -5,6 +5,7 @@ import type { Knowledge } from '../snapshot/knowledge.js';
 import { visibleAt } from '../store/record-table.js';
 import { partsHolding } from '../store/source.js';
 import type { CveRows, StoredCve, StoredEpss } from './cve-facts.js';
+import type { DatedName } from './recent-cves.js';
 import { CVE_RECORDS, type CveRecord, EPSS_SCORES } from './records.js';
 
 interface Row {
@@ -55,14 +56,13 @@ function withSharedListings(body: CveRecord): CveRecord {
   return Object.assign(body, { listings: body.listings.map(sharedListing) });
 }
 
-/** The names of the CVEs published last. */
-export async function readLatestCves(database: Queryable, { version }: Knowledge, limit: number): Promise<string[]> {
-  const rows = await database.query<{ key: string }>(
-    `SELECT DISTINCT published, key FROM cve_records WHERE published IS NOT NULL AND ${visibleAt('$1')}
-     ORDER BY published DESC, key DESC LIMIT $2`,
+/** The CVEs published last, newest first. */
+export function readLatestCves(database: Queryable, { version }: Knowledge, limit: number): Promise<DatedName[]> {
+  return database.query(
+    `SELECT DISTINCT published, key AS name FROM cve_records WHERE published IS NOT NULL AND ${visibleAt('$1')}
+     ORDER BY published DESC, name DESC LIMIT $2`,
     [version, limit],
   );
-  return rows.map(({ key }) => key);
 }
 
 @Injectable()

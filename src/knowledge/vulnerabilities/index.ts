@@ -7,6 +7,7 @@ import { VULNERABILITY_INDEX } from './vulnerability-index.view.js';
 export * from './cve-facts.js';
 export * from './cve-signals.js';
 export * from './cves.service.js';
+export { RECENT_CVE_DAYS } from './recent-cves.js';
 export * from './records.js';
 export type { Exposure as CveExposure, ProductExposures, VulnerabilityIndex } from './vulnerability-index.js';
 export * from './vulnerability-index.view.js';
