@@ -81,13 +81,15 @@ export class AffectedProducts {
     if (isListed && !isOwnProduct) return { match: 'product', bySource, isDescribed };
 
     const isSameVendor = installed.vendors.some((vendor) => isAmongVendors(vendor, this.vendors));
-    const match = isSameVendor ? 'vendor' : 'none';
+    // Whoever makes it under its other name counts as its vendor.
+    const hasOtherName = this.listsOtherNameOf(installed);
+    const match = isSameVendor || hasOtherName ? 'vendor' : 'none';
     const hasRanges = this.products.some((product) => isRanged({ product }));
     if ((installed.isRecognised || isSameVendor) && !installed.isVendorOnly && this.describes(comparison))
       return hasRanges
         ? { match, bySource, reason: 'related_product' }
-        : { match: isSameVendor || this.products.length === 0 ? 'product' : 'none', bySource, reason: 'no_range' };
-    if (alike.length > 0 || this.listsOtherNameOf(installed)) return { match, bySource, reason: 'related_product' };
+        : { match: isSameVendor || this.products.length === 0 ? 'product' : match, bySource, reason: 'no_range' };
+    if (alike.length > 0 || hasOtherName) return { match, bySource, reason: 'related_product' };
     // NVD and CNAs may name one product differently, so only a lister that knows the name can be said to have left it out.
     const isLeftOut = this.products.some(({ listing: { by } }) =>
       by === 'nvd' ? installed.isInDictionary : by === 'cna' && installed.isCnaName,

@@ -98,6 +98,12 @@ export function readInstalledName(written: WrittenName, catalogue: ProductCatalo
   };
 }
 
+/** The terms of every listing that may bear on it: those of its own name, its vendors and its other names. */
+export function relatedTermsOf({ readings, project, vendors, otherNames }: InstalledName): string[] {
+  const otherKeys = otherNames.map((fullKey) => fullKey.slice(fullKey.lastIndexOf('/') + 1));
+  return [...termsOf([...readings, ...project]), ...vendors, ...otherKeys];
+}
+
 /** Those of its terms that a listing of the product itself shares. The vendor alone is one only for a generic name. */
 export function productTermsOf(readings: readonly Reading[]): string[] {
   const vendors = readings
