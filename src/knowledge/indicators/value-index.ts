@@ -40,7 +40,8 @@ export class ValueIndex<List extends HasValues> {
     for (let slot = termCode(value) & this.mask; this.slots[2 * slot]; slot = (slot + 1) & this.mask) {
       const list = this.lists[(this.slots[2 * slot] as number) - 1] as List;
       const start = this.slots[2 * slot + 1] as number;
-      if (list.values[start + value.length] === '\n' && list.values.startsWith(value, start)) found = [...found, list];
+      if (list.values.startsWith(value, start) && list.values.indexOf('\n', start) === start + value.length)
+        found = [...found, list];
     }
     return found;
   }
