@@ -84,12 +84,18 @@ export async function readInventory(
       const { status, reason, fixedIn } = decision;
       for (const cve of cves) {
         const held = findings.get(cve.id);
-        if (held && WORST_FIRST.indexOf(held.status) <= WORST_FIRST.indexOf(status)) continue;
+        if (held && !yieldsTo(held, status, hasVersion)) continue;
         findings.set(cve.id, { cve, status, reason, product: written, hasVersion, fixedIn });
       }
     }
   }
   return { findings, vendors: listed };
+}
+
+/** Of two products that fare alike, one with a version stands, since only that keeps an old CVE in the list. */
+function yieldsTo(held: Finding, status: Applicability, hasVersion: boolean): boolean {
+  if (held.status === status) return hasVersion && !held.hasVersion;
+  return WORST_FIRST.indexOf(status) < WORST_FIRST.indexOf(held.status);
 }
 
 function cvesOf(vendor: string, publishedSince: Day | undefined, index: VulnerabilityIndex): readonly CveFacts[] {

@@ -1,22 +1,20 @@
 import { LRUCache } from 'lru-cache';
-import { compareText, type Identity, memoised, observableFromId } from '../domain/index.js';
+import { compareText, type Identity, memoised } from '../domain/index.js';
 import {
-  type Activity,
   edgesTo,
   type Entity,
   graphOf,
-  indicatorIdOfEvidence,
   indicatorIndexOf,
   type Inquiry,
   isThreatOrCve,
   type Knowledge,
   libraryOf,
-  type Meaning,
   Prominence,
   type Report,
 } from '../knowledge/index.js';
+import { type Cluster, clustersIn } from './clusters.js';
 import { LONGEST_WINDOW_DAYS } from './prioritize.dto.js';
-import { reportEvidence, Sightings, type Window } from './sightings.js';
+import { DAILY_DIGESTS, reportEvidence, Sightings, type Window } from './sightings.js';
 import { type Reach, reachOf, type Target } from './threat-reach.js';
 import { RELEVANCE } from './weights.js';
 
@@ -28,15 +26,6 @@ export interface ActiveThreat {
   readonly through?: Entity;
 }
 
-/** Indicators of one family or event. */
-export interface Cluster {
-  readonly key: string;
-  readonly name: string;
-  readonly subject: Identity | undefined;
-  readonly sightings: Sightings;
-  readonly reach: Reach;
-}
-
 /** What is going on within one window, whoever asks. */
 export interface Landscape {
   readonly window: Window;
@@ -46,10 +35,6 @@ export interface Landscape {
   readonly cves: ReadonlyMap<string, { readonly cve: Identity; readonly sightings: Sightings }>;
 }
 
-const LEAST_CLUSTER = 2;
-const NO_REACH: Reach = { targets: [], techniques: [], entries: [], exploits: [] };
-/** Each of its events is a day of unrelated posts. */
-const DAILY_DIGESTS = 'tweetfeed';
 const landscapesOf = memoised<Knowledge, LRUCache<string, Landscape>>(() => new LRUCache({ max: LONGEST_WINDOW_DAYS }));
 
 export function landscapeOf(inquiry: Inquiry, days: number): Landscape {
@@ -123,35 +108,4 @@ function targetsIn(report: Report, threat: Entity, inquiry: Inquiry): Target[] {
     among: sectors.length,
     evidence: [reportEvidence(report)],
   }));
-}
-
-function clustersIn(window: Window, threats: ReadonlyMap<string, ActiveThreat>, inquiry: Inquiry): Cluster[] {
-  const { families, events } = indicatorIndexOf(inquiry);
-  const clusters: Cluster[] = [];
-  const add = (key: string, name: string, activity: Activity, about: readonly Meaning[]): void => {
-    if (activity.countBetween(window.start, window.end) < LEAST_CLUSTER) return;
-    const sightings = new Sightings([], activity, window);
-    const threat = about.find(({ type, entity }) => entity && isThreatOrCve(type))?.entity;
-    const reach = threats.get(threat?.id ?? '')?.reach ?? NO_REACH;
-    const sectors = about.flatMap(({ entity }) => (entity?.type === 'sector' ? entity : []));
-    const stated = sectors.map((target) => ({
-      target,
-      statement: 'its source ties it to',
-      share: 1,
-      among: sectors.length,
-      evidence: [],
-    }));
-    const subject =
-      threat ??
-      activity.samples.map(({ evidenceId }) => observableFromId(indicatorIdOfEvidence(evidenceId))).find(Boolean);
-    clusters.push({ key, name, subject, sightings, reach: { ...reach, targets: [...stated, ...reach.targets] } });
-  };
-  for (const family of families.values()) {
-    if (isThreatOrCve(family.type))
-      add(family.key.replace(' ', ':'), family.entity?.name ?? family.stated, family.activity, [family]);
-  }
-  for (const { id, title, activity, about, part } of events) {
-    if (part.source.name !== DAILY_DIGESTS) add(`event:${id}`, `"${title}"`, activity, about);
-  }
-  return clusters;
 }

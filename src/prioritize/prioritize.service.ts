@@ -17,10 +17,11 @@ import { CANDIDATES_PER_CATEGORY, rankSignals, type Seen } from './rank.js';
 import { relevanceOf } from './relevance.js';
 import { REPORTS_PER_CANDIDATE } from './sightings.js';
 import { type Signal, startOf } from './signal.js';
+import { clusterSignals } from './signals/cluster-signals.js';
 import { cveSignals } from './signals/cve-signals.js';
 import type { Situation } from './signals/situation.js';
 import { identitySignals, techniqueSignals } from './signals/technique-signals.js';
-import { clusterSignals, threatSignals } from './signals/threat-signals.js';
+import { threatSignals } from './signals/threat-signals.js';
 import { vendorSignals } from './signals/vendor-signals.js';
 
 /** Each category's signals, and the sources without which it has few. */

@@ -11,6 +11,8 @@ export interface Window {
 }
 
 export const REPORTS_PER_CANDIDATE = 3;
+/** The source each of whose events is a day of unrelated posts. */
+export const DAILY_DIGESTS = 'tweetfeed';
 
 /** The reports and indicators that show something to be active within a window. */
 export class Sightings {

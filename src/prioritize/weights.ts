@@ -90,6 +90,9 @@ export const SUPPRESSION = {
   alsoCleared: 0.97,
 } as const;
 
+/** A cluster is left out when others that are shown hold this share of its indicators. */
+export const REPEATED_CLUSTER_FROM = 0.75;
+
 /** The share of a reply that is kept for the best signal of each category. */
 export const RESERVED_SHARE = 0.4;
 

@@ -1,4 +1,5 @@
 import { CATEGORIES } from '../../src/prioritize/index.js';
+import { mispEvent } from '../indicators/fixtures.js';
 import { importFiles } from '../support/imports.js';
 import { constrained, startService, type TestService } from '../support/index.js';
 import { hydrateEveryId } from '../support/replies.js';
@@ -60,6 +61,13 @@ describe('CVEs', () => {
       find(await items({ products: ['Thirdparty Wikiloom 2.1.0'] }, { time_window_days }), 'CVE-2026-10005');
     expect(await within(21)).toMatchObject({ applicability: 'affected', first_seen: '2026-08-01T00:00:00.000Z' });
     expect(await within(20)).toBeUndefined();
+  });
+
+  it('of long ago show for a version that cannot be judged, wherever it stands among the products', async () => {
+    const products = ['Examplesoft Tunnelgate', 'Examplesoft Tunnelgate 2'];
+    expect(find(await items({ products: products.slice(0, 1) }), OLD)).toBeUndefined();
+    for (const listed of [products, products.toReversed()])
+      expect(find(await items({ products: listed }), OLD)).toMatchObject({ applicability: 'unknown' });
   });
 
   it('keep to the window where only the vendor is known', async () => {
@@ -131,6 +139,36 @@ describe('seen signals', () => {
     const [first] = await items(environment, seen);
     expect(first).toMatchObject({ signal_id, is_new_to_requester: false });
     expect(first.what_changed).toEqual([expect.stringMatching(/^added_to_kev.*2026-08-21/)]);
+  });
+});
+
+describe('indicator clusters', () => {
+  const tags = (...names: string[]) => names.map((name) => ({ name: `misp-galaxy:${name}` }));
+  const domains = (name: string, count: number, Tag: object[] = []) =>
+    Array.from({ length: count }, (_, at) => ({ type: 'domain', value: `${name}${at}.example`, Tag }));
+  const titlesFor = async (environment: object) =>
+    (await items(environment, only('ioc_cluster'))).map(({ title }) => title).sort();
+
+  it('show the same indicators once, under the name that bears most on the environment', async () => {
+    await importFiles(service, {
+      'one.json': mispEvent(1, domains('lure', 12), {
+        Tag: tags('threat-actor="Marble Otter"', 'malpedia="Inkwell"', 'sector="Energy"'),
+      }),
+      'two.json': mispEvent(2, [
+        ...domains('reed', 3, tags('malpedia="Reedpipe"')),
+        ...domains('slate', 4, tags('malpedia="Slatefish"')),
+      ]),
+      'three.json': mispEvent(3, [...domains('moss', 2, tags('malpedia="Mossback"')), ...domains('plain', 6)]),
+    });
+    const others = [
+      '2 fresh indicators of Mossback',
+      '2 fresh indicators of Quillrat',
+      '3 fresh indicators of Reedpipe',
+      '4 fresh indicators of Slatefish',
+      '8 fresh indicators of "Event 3"',
+    ];
+    expect(await titlesFor({ industry: 'retail' })).toEqual(['13 fresh indicators of Marble Otter', ...others]);
+    expect(await titlesFor({ industry: 'energy' })).toEqual(['12 fresh indicators of "Event 1"', ...others]);
   });
 });
 

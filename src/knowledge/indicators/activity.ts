@@ -1,6 +1,6 @@
 import { compareText, type Day, type ObservableType } from '../../domain/index.js';
 import type { Part } from '../store/source.js';
-import { type Lifetimes, listingEvidenceId } from './listing.js';
+import { listingEvidenceId } from './listing.js';
 import type { Tally } from './tallies.js';
 
 export interface ActivitySample {
@@ -20,13 +20,12 @@ const MAX_SAMPLES = 5;
 /** How much is listed for one entity, family or event. It counts listings, but not withdrawn or context-only ones. */
 export class Activity {
   readonly total: number;
-  /** Listings with no date of their own. They show no activity on any day, so they are not in `days`. */
-  readonly undated: number;
-  /** Newest first. */
+  /** Newest first. Listings with no date of their own show no activity on any day. */
   readonly days: readonly DayCount[];
   readonly sources: readonly string[];
   /** A few of the newest listings. */
   readonly samples: readonly ActivitySample[];
+  private readonly tallies: readonly Tally[];
 
   constructor(tallies: readonly (readonly [Tally, Part])[]) {
     const counted = tallies
@@ -47,7 +46,7 @@ export class Activity {
     }
     this.days = [...days.values()];
     this.total = counted.reduce((sum, [{ count }]) => sum + count, 0);
-    this.undated = this.total - this.countBetween(-Infinity, Infinity);
+    this.tallies = counted.map(([tally]) => tally);
     this.sources = [...new Set(counted.map(([, part]) => part.source.name))].sort();
     this.samples = counted.slice(0, MAX_SAMPLES).map(([{ sample, day }, part]) => ({
       evidenceId: listingEvidenceId({ indicator: { id: sample.indicatorId }, part, key: sample.key }),
@@ -74,8 +73,8 @@ export class Activity {
     return sum;
   }
 
-  /** The dated listings still within their type's lifetime. */
-  countFresh(today: Day, lifetimes: Lifetimes): number {
-    return this.days.reduce((sum, { day, type, count }) => (today - day < lifetimes[type] ? sum + count : sum), 0);
+  /** What `countBetween` adds up. Activities that have listings in common have the same objects here. */
+  talliesBetween(start: Day, end: Day): Tally[] {
+    return this.tallies.filter(({ day }) => day !== undefined && day >= start && day <= end);
   }
 }
