@@ -1,3 +1,5 @@
+import { randomBytes } from 'node:crypto';
+import { rm, truncate } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import {
@@ -19,7 +21,7 @@ import {
   WORLD_FILES,
   WORLD_OBJECTS,
 } from '../support/graph-files.js';
-import { importFiles, writeFiles } from '../support/imports.js';
+import { importFiles, importPaths, writeFiles } from '../support/imports.js';
 import { eventually, runTis, startService, type TestService } from '../support/index.js';
 import { zipOf } from '../support/zip.js';
 
@@ -132,6 +134,20 @@ it.each(
 )('reads %s', async (_, save: any, cve) => {
   const report = await importFiles(service, { 'file.bin': save(JSON.stringify(kevCatalogue([`CVE-${cve}`]))) });
   expect([report.skipped_files, await isExploited(cve)]).toEqual([[], true]);
+});
+
+it('refuses a file of over 2 GiB without reading it', async () => {
+  const path = join(await writeFiles({ 'list.txt': 'a.example\n'.repeat(9000) }), 'list.txt');
+  await truncate(path, 2 ** 31 + 1);
+  const report = await importPaths(service, [path]).finally(() => rm(path));
+  expect(report.skipped_files).toEqual([{ path, cause: 'larger than 2 GiB once unpacked' }]);
+});
+
+it('stores an entity whose name and id are too long for an index', async () => {
+  const long = randomBytes(4000).toString('hex');
+  const objects = ['a', 'b'].map((end) => attackObject('intrusion-set', end + long, long));
+  const report = await importFiles(service, { 'long.json': { type: 'bundle', objects } }, { format: 'attack' });
+  expect(report.sources).toMatchObject([{ added: 2 }]);
 });
 
 it('stores text that PostgreSQL would refuse', async () => {

@@ -3,7 +3,16 @@ import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { DecodedFile } from './decoded-file.js';
 import { type InputFile, UnreadableInput } from './input-file.js';
-import { CHUNK_BYTES, openFile, type RawFile, READ_AT_ONCE, unreadable, withoutGz } from './raw-file.js';
+import {
+  CHUNK_BYTES,
+  LARGEST_FILE,
+  openFile,
+  type RawFile,
+  READ_AT_ONCE,
+  TOO_LARGE,
+  unreadable,
+  withoutGz,
+} from './raw-file.js';
 import { isClutter, isZip, zipMembers } from './zip.js';
 
 const DEEPEST_ARCHIVE = 2;
@@ -40,7 +49,10 @@ async function* filesAt(
       const folder = basename(dirname(resolve(path)));
       const open: RawFile['open'] = () =>
         stats.size <= READ_AT_ONCE ? readFile(path) : createReadStream(path, { highWaterMark: CHUNK_BYTES });
-      yield* unpack({ path, name: withoutGz(basename(path)), folder, siblings, diskPath: path, open }, 0);
+      yield* unpack(
+        { path, name: withoutGz(basename(path)), folder, siblings, diskPath: path, diskSize: stats.size, open },
+        0,
+      );
     } else {
       throw new UnreadableInput('neither a file nor a folder');
     }
@@ -52,6 +64,7 @@ async function* filesAt(
 async function* unpack(raw: RawFile, depth: number): AsyncGenerator<FoundFile, void, void> {
   try {
     const file = await openFile(raw);
+    if (!isZip(file) && (raw.diskSize ?? 0) > LARGEST_FILE) throw new UnreadableInput(TOO_LARGE);
     if (!isZip(file)) return yield { file: new DecodedFile(file), siblings: raw.siblings };
     if (depth === DEEPEST_ARCHIVE) throw new UnreadableInput('archives are nested more than 2 deep');
     for await (const member of zipMembers(file)) yield* unpack(member, depth + 1);

@@ -14,6 +14,8 @@ export interface RawFile extends Pick<InputFile, 'path' | 'name' | 'folder' | 'a
   readonly siblings: ReadonlySet<string>;
   /** Where it is a file of its own on disk. */
   readonly diskPath?: string | undefined;
+  /** Its size on disk, which is the least that it unpacks to. */
+  readonly diskSize?: number;
   /** A file of up to `READ_AT_ONCE` bytes may come whole, which is much quicker than a stream. */
   open(): Readable | Promise<Readable | Buffer>;
 }

@@ -16,6 +16,8 @@ export const ENTITY_TYPE_OF: ReadonlyMap<unknown, EntityType> = new Map([
 ]);
 
 const ATTACK_SOURCE_NAME = /^mitre-(mobile-|ics-)?attack$/;
+/** An entity's id may be made of it, and must fit in an index. */
+const LONGEST_ID = 60;
 
 export interface AttackReference {
   readonly externalId: string | undefined;
@@ -27,7 +29,7 @@ export const attackReference = memoised((object: JsonObject): AttackReference =>
   const reference = asObjects(object.external_references).find(({ source_name }) =>
     ATTACK_SOURCE_NAME.test(asText(source_name) ?? ''),
   );
-  return { externalId: asText(reference?.external_id), url: asWebAddress(reference?.url) };
+  return { externalId: asText(reference?.external_id)?.slice(0, LONGEST_ID), url: asWebAddress(reference?.url) };
 });
 
 export function isRetired(object: JsonObject): boolean {

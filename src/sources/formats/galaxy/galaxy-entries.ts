@@ -12,7 +12,7 @@ export interface GalaxyValue {
 }
 
 const ATTACK_ID = /^[GS]\d{4}$/;
-const MALPEDIA_PAGE = /^https:\/\/malpedia\.caad\.fkie\.fraunhofer\.de\/details\/(\w+\.[\w.-]+)$/;
+const MALPEDIA_PAGE = /^https:\/\/malpedia\.caad\.fkie\.fraunhofer\.de\/details\/(\w{1,20}\.[\w.-]{1,100})$/;
 /** Malpedia tells namesakes apart by platform, as in `Akira (ELF)`. */
 const PLATFORM_SUFFIX = /^(.+) \((Windows|ELF|Android|OS X|iOS|Powershell|Python|Javascript|VBScript|JAR|PHP|Perl)\)$/i;
 const PLATFORM_OF_PREFIX = new Map([
@@ -60,7 +60,7 @@ export function entriesOf(value: GalaxyValue, kind: ClusterKind, cluster: string
     cluster === 'malpedia' ? references.find((reference) => MALPEDIA_PAGE.test(reference)) : undefined;
   const malpediaId = malpediaPage?.replace(MALPEDIA_PAGE, '$1');
   // 360 writes `海莲花 - APT-C-00`, and other sources know the group by that serial number.
-  const serial = cluster === '360net-threat-actor' ? /\bAPT-C-\d+$/.exec(name)?.[0] : undefined;
+  const serial = cluster === '360net-threat-actor' ? /\bAPT-C-\d{1,9}$/.exec(name)?.[0] : undefined;
   const otherNames = serial ? [name, ...(/^\p{Script=Han}+/u.exec(name) ?? [])] : [];
   const entry: EntryRecord = {
     ...common,
