@@ -1,13 +1,14 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { eventually, onPostgres, startService, type TestService } from '../support/index.js';
+import { eventually, startService, type TestService } from '../support/index.js';
 import { LOAD_CLIENTS, openAccount, startLoad } from '../support/load.js';
+import { describeOnPostgres } from './support/one-database.js';
 import { serveBeside } from './support/processes.js';
 import { startRelay } from './support/relay.js';
 
 // A real stop and start of PostgreSQL, behind nginx, is in test/production.
-(onPostgres ? describe : describe.skip)('when PostgreSQL', () => {
+describeOnPostgres('when PostgreSQL', () => {
   const dataDir = mkdtempSync(join(tmpdir(), 'tis-outage-'));
   let service: TestService;
   let relay: Awaited<ReturnType<typeof startRelay>>;

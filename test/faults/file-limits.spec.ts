@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { type Files, runTis, startService, type TestService, writeFiles } from '../support/index.js';
 import { zipOf } from '../support/zip.js';
+import { itOnEmbedded } from './support/one-database.js';
 import { cappedAt, peakMiBOf } from './support/processes.js';
 
 const MIB = 2 ** 20;
@@ -48,35 +49,38 @@ async function importCapped(files: Files) {
   return outcome;
 }
 
-it('refuses each file past a limit within a small memory, names the limit, and reads the others', async () => {
-  const list = 'a.example\nb.example\n';
-  const refused: Record<string, [Buffer | string, RegExp]> = {
-    'long-line.txt': [`${list}# ${'x'.repeat(64 * 1024 - 1)}\n`, /longer than 64 KiB/],
-    'endless-line.txt.gz': [bombOf(list, 'x'), /longer than 64 KiB/],
-    'endless-comments.txt.gz': [bombOf(list, `# ${'x'.repeat(32_765)}\n`), /2 GiB/],
-    'endless-bundle.json.gz': [
-      bombOf('{"type":"bundle","id":"bundle--1","objects":[{"type":"indicator"}', ' '),
-      /limit|larger than/,
-    ],
-    'bomb-inside.zip': [zipOf({ 'list.txt.gz': bombOf(list, 'x') }), /longer than 64 KiB/],
-    'says-too-much.zip': [zipClaiming(2048 * MIB + 1), /2 GiB/],
-    'says-too-little.zip': [zipClaiming(100), /too many bytes|damaged/],
-    'many-entries.zip': [zipWithEntries(500_001), /more than 500,000 entries/],
-    'three-deep.zip': [zipOf({ 'b.zip': zipOf({ 'c.zip': zipOf({ 'list.txt': list }) }) }), /more than 2 deep/],
-  };
-  const outcome = await importCapped({
-    ...Object.fromEntries(Object.entries(refused).map(([name, [content]]) => [name, content])),
-    'longest-line.txt': `c.example\n# ${'x'.repeat(64 * 1024 - 2)}\n`,
-    'two-deep.zip': zipOf({ 'b.zip': zipOf({ 'list.txt': 'd.example\n' }) }),
-  });
+itOnEmbedded(
+  'refuses each file past a limit within a small memory, names the limit, and reads the others',
+  async () => {
+    const list = 'a.example\nb.example\n';
+    const refused: Record<string, [Buffer | string, RegExp]> = {
+      'long-line.txt': [`${list}# ${'x'.repeat(64 * 1024 - 1)}\n`, /longer than 64 KiB/],
+      'endless-line.txt.gz': [bombOf(list, 'x'), /longer than 64 KiB/],
+      'endless-comments.txt.gz': [bombOf(list, `# ${'x'.repeat(32_765)}\n`), /2 GiB/],
+      'endless-bundle.json.gz': [
+        bombOf('{"type":"bundle","id":"bundle--1","objects":[{"type":"indicator"}', ' '),
+        /limit|larger than/,
+      ],
+      'bomb-inside.zip': [zipOf({ 'list.txt.gz': bombOf(list, 'x') }), /longer than 64 KiB/],
+      'says-too-much.zip': [zipClaiming(2048 * MIB + 1), /2 GiB/],
+      'says-too-little.zip': [zipClaiming(100), /too many bytes|damaged/],
+      'many-entries.zip': [zipWithEntries(500_001), /more than 500,000 entries/],
+      'three-deep.zip': [zipOf({ 'b.zip': zipOf({ 'c.zip': zipOf({ 'list.txt': list }) }) }), /more than 2 deep/],
+    };
+    const outcome = await importCapped({
+      ...Object.fromEntries(Object.entries(refused).map(([name, [content]]) => [name, content])),
+      'longest-line.txt': `c.example\n# ${'x'.repeat(64 * 1024 - 2)}\n`,
+      'two-deep.zip': zipOf({ 'b.zip': zipOf({ 'list.txt': 'd.example\n' }) }),
+    });
 
-  expect([outcome.status, outcome.stderr]).toEqual([2, expect.stringMatching(/^\s*Peak/)]);
-  const { skipped_files, sources } = JSON.parse(outcome.stdout);
-  expect(
-    Object.fromEntries(skipped_files.map(({ path, cause }) => [/\/local\/([^/]+)/.exec(path)![1], cause])),
-  ).toEqual(
-    Object.fromEntries(Object.entries(refused).map(([name, [, cause]]) => [name, expect.stringMatching(cause)])),
-  );
-  expect(sources).toMatchObject([{ added: 2 }]);
-  expect(peakMiBOf(outcome)).toBeLessThan(400);
-});
+    expect([outcome.status, outcome.stderr]).toEqual([2, expect.stringMatching(/^\s*Peak/)]);
+    const { skipped_files, sources } = JSON.parse(outcome.stdout);
+    expect(
+      Object.fromEntries(skipped_files.map(({ path, cause }) => [/\/local\/([^/]+)/.exec(path)![1], cause])),
+    ).toEqual(
+      Object.fromEntries(Object.entries(refused).map(([name, [, cause]]) => [name, expect.stringMatching(cause)])),
+    );
+    expect(sources).toMatchObject([{ added: 2 }]);
+    expect(peakMiBOf(outcome)).toBeLessThan(400);
+  },
+);

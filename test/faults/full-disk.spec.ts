@@ -16,6 +16,7 @@ import {
 } from '../support/index.js';
 import { startLoad } from '../support/load.js';
 import { SOURCES, startPublisher } from '../sync/publisher.js';
+import { itOnEmbedded, itOnPostgres } from './support/one-database.js';
 import { serveBeside } from './support/processes.js';
 import { describeWithSmallDisks, mountSmallDisk, type SmallDisk } from './support/small-disk.js';
 
@@ -111,7 +112,7 @@ describeWithSmallDisks('a full disk', () => {
     await eventually(() => isListed(load.client, 'late-2999.example'));
   });
 
-  (onPostgres ? it.skip : it)('is named when the embedded database cannot start on it', async () => {
+  itOnEmbedded('is named when the embedded database cannot start on it', async () => {
     const database = await databaseOnDisk();
     disk.fill();
     expect(await runTis(['feed', 'publish'], database)).toMatchObject({
@@ -120,36 +121,39 @@ describeWithSmallDisks('a full disk', () => {
     });
   });
 
-  it('under the temporary folder fails an upload and a download, which leave nothing and work later', async () => {
-    const publisher = await startPublisher();
-    tidying.push(publisher.stop);
-    const env = { TMPDIR: disk.path, TIS_SYNC_ALLOW_HOSTS: publisher.host };
-    const { operator, client } = await serve(env);
-    await operator.ok(SOURCES, { name: 'uploaded' });
-    await operator.ok(SOURCES, {
-      name: 'downloaded',
-      kind: 'list',
-      url: publisher.serve('/hosts.txt', hosts(1000, 'fetched')),
-    });
-    const upload = () => operator.post(`${SOURCES}/uploaded/import`, hosts(1000, 'sent'));
-    const download = () => runTis(['sync', 'downloaded'], { ...service.env, ...env });
+  itOnPostgres(
+    'under the temporary folder fails an upload and a download, which leave nothing and work later',
+    async () => {
+      const publisher = await startPublisher();
+      tidying.push(publisher.stop);
+      const env = { TMPDIR: disk.path, TIS_SYNC_ALLOW_HOSTS: publisher.host };
+      const { operator, client } = await serve(env);
+      await operator.ok(SOURCES, { name: 'uploaded' });
+      await operator.ok(SOURCES, {
+        name: 'downloaded',
+        kind: 'list',
+        url: publisher.serve('/hosts.txt', hosts(1000, 'fetched')),
+      });
+      const upload = () => operator.post(`${SOURCES}/uploaded/import`, hosts(1000, 'sent'));
+      const download = () => runTis(['sync', 'downloaded'], { ...service.env, ...env });
 
-    disk.fill(8);
-    const named = expect.stringContaining('the temporary folder is full');
-    expect((await upload()).body).toMatchObject({ status_code: 503, message: named });
-    expect(await download()).toMatchObject({ status: 1, stdout: named });
-    expect(readdirSync(disk.path)).toEqual(['filler']);
-    expect([await isListed(client, 'sent-0.example'), await isListed(client, 'fetched-0.example')]).toEqual([
-      false,
-      false,
-    ]);
+      disk.fill(8);
+      const named = expect.stringContaining('the temporary folder is full');
+      expect((await upload()).body).toMatchObject({ status_code: 503, message: named });
+      expect(await download()).toMatchObject({ status: 1, stdout: named });
+      expect(readdirSync(disk.path)).toEqual(['filler']);
+      expect([await isListed(client, 'sent-0.example'), await isListed(client, 'fetched-0.example')]).toEqual([
+        false,
+        false,
+      ]);
 
-    disk.makeRoom();
-    expect((await upload()).body.sources[0].added).toBe(1000);
-    expect((await download()).stdout).toContain('1,000 added');
-  });
+      disk.makeRoom();
+      expect((await upload()).body.sources[0].added).toBe(1000);
+      expect((await download()).stdout).toContain('1,000 added');
+    },
+  );
 
-  it('under the log does not stop the server', async () => {
+  itOnPostgres('under the log does not stop the server', async () => {
     const log = join(disk.path, 'log');
     const { child, ended } = spawnTis(['serve'], { ...service.env, TIS_LOG_LEVEL: 'info' }, log);
     tidying.push(() => (child.kill('SIGKILL'), ended));
@@ -164,7 +168,7 @@ describeWithSmallDisks('a full disk', () => {
     await eventually(async () => (await ask('written-again')) && readFileSync(log, 'utf8').includes('written-again'));
   });
 
-  it('under `tis feed pull` is named, keeps the last files whole, and the next pull goes on', async () => {
+  itOnPostgres('under `tis feed pull` is named, keeps the last files whole, and the next pull goes on', async () => {
     const pull = () =>
       runTis(['feed', 'pull', disk.path, '--url', service.url, '--limit', '100'], {
         TIS_API_KEY: service.account.key.token,

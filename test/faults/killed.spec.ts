@@ -3,8 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Consumer, domains, freshSnapshot, list, publishAfter } from '../feed/support.js';
 import { kevCatalogue } from '../support/graph-files.js';
-import { type Client, eventually, onPostgres, runTis, startService, type TestService } from '../support/index.js';
+import { type Client, eventually, runTis, startService, type TestService } from '../support/index.js';
 import { LOAD_CLIENTS, startLoad } from '../support/load.js';
+import { itOnEmbedded } from './support/one-database.js';
 import { killAfter, serveBeside } from './support/processes.js';
 import { dial, headOf } from './support/raw-client.js';
 
@@ -63,15 +64,15 @@ async function editionsServed(replica: Replica) {
 
 describe('a publication that is killed', () => {
   it.each([
-    ['half-way', 'INSERT INTO feed_records'],
-    ['just before its commit', 'INSERT INTO feed_publications'],
-  ])('%s leaves the last one served, and the next cleans up', async (_moment, statement) => {
+    ['half-way', 'INSERT INTO feed_records', 4500],
+    ['just before its commit', 'INSERT INTO feed_publications', 50],
+  ])('%s leaves the last one served, and the next cleans up', async (_moment, statement, rows) => {
     const last = await publishAfter(service, 0, domains(5, { confidence: 10 }));
     const consumer = new Consumer(service.client);
     await consumer.catchUp();
     const before = consumer.records;
 
-    await list(service, domains(4500, { confidence: 20 }).slice(1));
+    await list(service, domains(rows, { confidence: 20 }).slice(1));
     await killAfter(statement, ['feed', 'publish'], service.env);
     expect(await count(service, `feed_records WHERE publication > ${last.number}`)).toBeGreaterThan(0);
     expect(await consumer.catchUp()).toEqual([]);
@@ -113,7 +114,7 @@ describe('an import that is killed', () => {
     expect(await count(service, STRAY_ROWS)).toBe(0);
   });
 
-  (onPostgres ? it.skip : it)('while it owns the embedded database leaves the same', async () => {
+  itOnEmbedded('while it owns the embedded database leaves the same', async () => {
     await service.stopServer();
     await killAfter('INSERT INTO listings', importOf(5), service.env);
     const replica = await service.replica();

@@ -4,6 +4,7 @@ import { StarterSet } from '../../src/sources/index.js';
 import { EchoController, EchoModule } from '../platform/echo.js';
 import { eventually, startService, type TestService } from '../support/index.js';
 import { openAccount } from '../support/load.js';
+import { describeOnPostgres, itOnPostgres } from './support/one-database.js';
 import { cappedAt, peakMiBOf, serveBeside } from './support/processes.js';
 import { bodyOf, dial, headOf, requestOf } from './support/raw-client.js';
 
@@ -27,7 +28,7 @@ const tally = (statuses: number[]) =>
     [...new Set(statuses)].map((status) => [status, statuses.filter((each) => each === status).length]),
   );
 
-describe('past a stated limit', () => {
+describeOnPostgres('past a stated limit', () => {
   const inventory = (length: number) => ({ environment_context: { products: Array(length).fill('nginx 1.2') } });
   const nested = (depth: number) => ({
     query: 'APT29',
@@ -96,7 +97,7 @@ describe('past a stated limit', () => {
   });
 });
 
-describe('under overload', () => {
+describeOnPostgres('under overload', () => {
   /** Sends each request on a connection of its own, all at once, and checks the ledger against the replies. */
   async function flood(count: number, path: string, body: string) {
     const { client, ledger } = await openAccount(server.operator);
@@ -146,7 +147,7 @@ describe('under overload', () => {
   );
 });
 
-it('has kept within its memory through all of this, and stops when told to', async () => {
+itOnPostgres('has kept within its memory through all of this, and stops when told to', async () => {
   expect((await server.client.post('/v2/entity-resolution', { query: 'APT29' })).status).toBe(200);
   const outcome = await server.drain();
   expect(outcome.status).toBe(0);

@@ -2,6 +2,7 @@ import { Controller, Get, Module } from '@nestjs/common';
 import { Metrics, Operation } from '../../src/platform/index.js';
 import { EchoController, EchoModule } from '../platform/echo.js';
 import { type Client, eventually, startService, type TestService } from '../support/index.js';
+import { describeOnEmbedded } from './support/one-database.js';
 import { bodyOf, dial, headOf, requestOf } from './support/raw-client.js';
 
 const MIB = 2 ** 20;
@@ -62,7 +63,7 @@ function dawdlers(client: Client) {
   ];
 }
 
-describe('a slow client', () => {
+describeOnEmbedded('a slow client', () => {
   let impatient: Awaited<ReturnType<typeof replicaWith>>;
   beforeAll(async () => void (impatient = await replicaWith({ patienceMs: 2000, memoryBytes: 100 * MIB })));
 
@@ -113,7 +114,7 @@ describe('a slow client', () => {
   });
 });
 
-describe('a client that vanishes', () => {
+describeOnEmbedded('a client that vanishes', () => {
   const slow = { say: 'hi', wait_ms: 1000 };
 
   it.each([

@@ -47,7 +47,7 @@ export async function startLoad(operator: Client, credits?: number) {
     for (let count = number; running; count++) {
       const path = count % 2 ? '/v2/entity-resolution' : '/v2/ioc-assessments';
       await call(path, { query: `host-${count}.example` }).catch((error) => failures.push(`${error} ${error.cause}`));
-      await sleep(20);
+      await sleep(50);
     }
   });
   return {

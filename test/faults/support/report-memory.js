@@ -1,5 +1,11 @@
 // Preloaded into `tis`: prints its peak resident memory as it ends.
-import { writeSync } from 'node:fs';
+import { readFileSync, writeSync } from 'node:fs';
 import { isMainThread } from 'node:worker_threads';
 
-if (isMainThread) process.on('exit', () => writeSync(2, `\nPeak MiB: ${process.resourceUsage().maxRSS / 1024}\n`));
+/** On Linux, `maxRSS` starts at the size of the parent that forked it. */
+const peakKiB = () =>
+  process.platform === 'linux'
+    ? /VmHWM:\s+(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1]
+    : process.resourceUsage().maxRSS;
+
+if (isMainThread) process.on('exit', () => writeSync(2, `\nPeak MiB: ${peakKiB() / 1024}\n`));
