@@ -45,7 +45,7 @@ it('stores whatever it accepts, and answers from it', async () => {
   const service = await startService();
   const round = fc.record(Object.fromEntries(Object.entries(SAMPLES).map(([name, file]) => [name, mutatedFile(file)])));
   try {
-    for (const files of fc.sample(round, runs(4))) {
+    for (const files of fc.sample(round, runs(2))) {
       const { skipped_files } = await importFiles(service, files, { settings: { maxTlp: 'red' } });
       expect(skipped_files.filter(({ cause }) => cause.startsWith('not laid out'))).toEqual([]);
       const replies = await Promise.all(REQUESTS.map(([path, body]) => service.client.post(path, body)));

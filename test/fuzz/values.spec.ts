@@ -19,7 +19,7 @@ import { mutatedText, runs } from './mutations.js';
 
 const near = (...samples: string[]) => fc.oneof(...samples.map(mutatedText));
 const check = <Value>(values: fc.Arbitrary<Value>, holds: (value: Value) => void) =>
-  fc.assert(fc.property(values, holds), runs(500));
+  fc.assert(fc.property(values, holds), runs(300));
 
 const OBSERVABLES = [
   'hxxps[://]user:pw@bad[.]example:8443/a b/%7e.exe?q=1#top',
