@@ -5,9 +5,10 @@ import type { Observations } from './observations.js';
 import { behaviourLeads } from './pivots/behaviour-pivots.js';
 import type { Exposures } from './exposures.js';
 import { cveLeads, exploitedCveLeads } from './pivots/exposure-pivots.js';
+import { indicatorLeads } from './pivots/indicator-pivots.js';
 import { sightingLeads } from './pivots/sighting-pivots.js';
 import { techniqueLeads } from './pivots/technique-pivots.js';
-import { indicatorLeads, isBuiltIn, threatLeads } from './pivots/threat-pivots.js';
+import { isBuiltIn, threatLeads } from './pivots/threat-pivots.js';
 import { neighbourLeads, topicLeads } from './pivots/topic-pivots.js';
 import { PIVOT_SCORES, TIES } from './weights.js';
 

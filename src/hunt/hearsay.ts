@@ -5,7 +5,7 @@ import type { Hunt } from './hunt.js';
 import { byWorth, type Procedure } from './playbook.js';
 
 /** Something that prose ties to a threat, though no source links the two. */
-export interface Hearsay {
+interface Hearsay {
   readonly entity: Entity;
   readonly account: string;
   readonly evidenceId: string;

@@ -16,7 +16,7 @@ import {
 } from '../platform/index.js';
 import { Resolution, Subject, SubjectRequest } from '../resolution/index.js';
 
-const PIVOT_TYPES = [
+export const PIVOT_TYPES = [
   'telemetry_search',
   'ioc_expansion',
   'technique_hunt',
@@ -70,7 +70,7 @@ export class HuntEnvironment extends EnvironmentContext {
 }
 
 @Open()
-export class HuntOptions {
+class HuntOptions {
   @Integer({ min: 1, max: 20, default: 10 }) max_pivots!: number;
   @Flag({ default: true }) include_attack_chains!: boolean;
 }
@@ -113,7 +113,7 @@ export class Pivot {
 }
 
 @Reply()
-export class ChainStep {
+class ChainStep {
   @Text({ example: 'Initial Access' }) tactic!: string;
   @Text({ example: 'T1190' }) technique!: string;
   @Text({ example: 'Exploit Public-Facing Application' }) technique_name!: string;
@@ -135,12 +135,12 @@ export class NextDecision {
 }
 
 @Reply()
-export class ObservationVerdict extends Subject {
+class ObservationVerdict extends Subject {
   @Text({ example: 'unknown' }) disposition!: string;
 }
 
 @Reply()
-export class HuntMetadata extends ListMetadata {
+class HuntMetadata extends ListMetadata {
   @Integer({ description: 'How many pivots there were to choose from.' }) candidate_count!: number;
   @List(Text(), { description: 'The ATT&CK platforms that detections were limited to.' }) platforms!: string[];
   @List(ObservationVerdict, { description: 'The observables, worst first.' }) observables!: ObservationVerdict[];

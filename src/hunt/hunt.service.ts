@@ -17,8 +17,7 @@ import type { HuntReply, HuntRequest, Observed } from './hunt.dto.js';
 import type { Hunt } from './hunt.js';
 import { decideNext } from './next-decision.js';
 import { isHarmless, ObservationReader } from './observations.js';
-import { baselineLeads } from './pivots/behaviour-pivots.js';
-
+import { baselineLeads } from './pivots/baseline-pivots.js';
 import { exploitersOf, PLAYBOOK } from './playbook.js';
 import { chooseLeads, FULL_HUNT, type HuntLimits, isRepeatable, presentPivot } from './present-pivots.js';
 

@@ -5,7 +5,7 @@ import { isHarmless, type Observations, showsBehaviour } from './observations.js
 import type { Exposure } from './exposures.js';
 import { describeSighting } from './pivots/sighting-pivots.js';
 
-export interface Findings {
+interface Findings {
   readonly subject: Identity | undefined;
   readonly isAmbiguous: boolean;
   readonly observations: Observations;

@@ -9,7 +9,7 @@ export interface FittedRule {
 }
 
 /** The ids of a threat and its campaigns, and those of its tools and CVEs. */
-export interface Owner {
+interface Owner {
   readonly own: ReadonlySet<string>;
   readonly tools: ReadonlySet<string>;
   /** Those that a malware runs on. */

@@ -7,7 +7,7 @@ import type { Inquiry } from './snapshot/inquiry.js';
 /** A paged list ends here, however much more there is. */
 export const MOST_PAGED_RESULTS = 500;
 
-export interface SnapshotPage {
+interface SnapshotPage {
   /** That of the first page, so that every page is cut from the same list. */
   readonly inquiry: Inquiry;
   readonly size: number;

@@ -21,7 +21,7 @@ const LONGEST_ECHO = 80;
 const MOST_UNRECOGNISED = 20;
 
 /** A surface, with the caller's words for it. */
-export interface OwnSurface extends Surface {
+interface OwnSurface extends Surface {
   readonly written: string;
   readonly isExposed: boolean;
 }

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { compareText, type Identity, memoised } from '../domain/index.js';
 import {
+  type CveFacts,
   edgesTo,
   type Entity,
   graphOf,
@@ -11,10 +12,11 @@ import {
   libraryOf,
   Prominence,
   type Report,
+  vulnerabilityIndexOf,
 } from '../knowledge/index.js';
 import { type Cluster, clustersIn } from './clusters.js';
 import { LONGEST_WINDOW_DAYS } from './prioritize.dto.js';
-import { DAILY_DIGESTS, reportEvidence, Sightings, type Window } from './sightings.js';
+import { DAILY_DIGESTS, isWithin, reportEvidence, Sightings, type Window } from './sightings.js';
 import { type Reach, reachOf, type Target } from './threat-reach.js';
 import { RELEVANCE } from './weights.js';
 
@@ -33,6 +35,8 @@ export interface Landscape {
   readonly clusters: readonly Cluster[];
   /** The CVEs that reports or indicators of the window name. */
   readonly cves: ReadonlyMap<string, { readonly cve: Identity; readonly sightings: Sightings }>;
+  /** Those, and the ones that entered CISA's catalogue in the window. */
+  readonly currentCves: ReadonlySet<CveFacts>;
 }
 
 const landscapesOf = memoised<Knowledge, LRUCache<string, Landscape>>(() => new LRUCache({ max: LONGEST_WINDOW_DAYS }));
@@ -66,7 +70,19 @@ function survey(window: Window, inquiry: Inquiry): Landscape {
       threats.set(campaign.id, { entity: campaign, sightings, reach: reachOf(campaign), through: actor });
     }
   }
-  return { window, threats: [...threats.values()], clusters: clustersIn(window, threats, inquiry), cves };
+  return {
+    window,
+    threats: [...threats.values()],
+    clusters: clustersIn(window, threats, inquiry),
+    cves,
+    currentCves: currentCvesIn(window, [...cves.keys()], inquiry),
+  };
+}
+
+function currentCvesIn(window: Window, sightedIds: readonly string[], inquiry: Inquiry): Set<CveFacts> {
+  const index = vulnerabilityIndexOf(inquiry);
+  const added = index.knownExploited.filter(({ kevAddedDay }) => isWithin(kevAddedDay, window));
+  return new Set([...added, ...sightedIds.flatMap((id) => index.facts(id) ?? [])]);
 }
 
 /** The threats and CVEs with a report or an indicator in the window, in id order. */

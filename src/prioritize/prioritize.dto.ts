@@ -110,7 +110,7 @@ export class SignalItem {
 }
 
 @Reply()
-export class PrioritizeBudget {
+class PrioritizeBudget {
   @Integer() candidate_limit_per_category!: number;
   @Integer() candidate_limit_total!: number;
   @Integer() report_ids_per_candidate!: number;
@@ -118,7 +118,7 @@ export class PrioritizeBudget {
 }
 
 @Reply()
-export class PrioritizeMeta extends KnowledgeMetadata {
+class PrioritizeMeta extends KnowledgeMetadata {
   @Integer({ description: 'The signals that were scored.' }) candidate_count!: number;
   @Integer({ description: 'The items returned.' }) ranked_count!: number;
   @List(Choice(CATEGORIES)) requested_categories!: Category[];

@@ -10,6 +10,10 @@ export interface Window {
   readonly end: Day;
 }
 
+export function isWithin(day: Day | undefined, { start, end }: Window): boolean {
+  return day !== undefined && day >= start && day <= end;
+}
+
 export const REPORTS_PER_CANDIDATE = 3;
 /** The source each of whose events is a day of unrelated posts. */
 export const DAILY_DIGESTS = 'tweetfeed';
@@ -29,7 +33,7 @@ export class Sightings {
     private readonly activity: Activity | undefined,
     private readonly window: Window,
   ) {
-    this.reports = allReports.filter(({ day }) => day !== undefined && day >= window.start && day <= window.end);
+    this.reports = allReports.filter(({ day }) => isWithin(day, window));
     this.indicators = activity?.countBetween(window.start, window.end) ?? 0;
     this.volume = this.indicators + ACTIVITY.report * this.reports.length;
     const lastListed = activity?.days.find(({ day }) => day <= window.end)?.day;
@@ -89,7 +93,7 @@ export class Sightings {
   private get samples(): Activity['samples'] {
     if (this.indicators === 0 || !this.activity) return [];
     const { samples } = this.activity;
-    const within = samples.filter(({ day }) => day !== undefined && day >= this.window.start && day <= this.window.end);
+    const within = samples.filter(({ day }) => isWithin(day, this.window));
     return within.length > 0 ? within : samples;
   }
 }

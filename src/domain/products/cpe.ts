@@ -26,6 +26,11 @@ export function readCpe(text: string): Cpe | undefined {
   return { part: part ?? 'a', vendor: vendor ?? '', product, version, update, edition: edition ?? oldEdition, target };
 }
 
+/** An attribute's value, unless it is "not applicable". */
+export function applicable(value: string | undefined): string | undefined {
+  return value === '-' ? undefined : value;
+}
+
 /** The version with its update (`8.5` and `p1`), or undefined where the name has none. */
 export function versionOfCpe({ version, update }: Cpe): string | undefined {
   if (!version || version === '-') return undefined;

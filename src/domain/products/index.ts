@@ -2,7 +2,7 @@ export { AffectedProducts, type NameMatch, type ProductMatch, signatureOf } from
 export { sharedListing, termsOfListings } from './listed-product.js';
 export { NameComparison } from './names/likeness.js';
 export * from './applicability.js';
-export * from './cpe.js';
+export { readCpe } from './cpe.js';
 export { type InstalledProduct, type ProductEntry, readInstalledProduct } from './installed-product.js';
 export { CatalogueLayer, catalogueEntriesOf, ProductCatalogue } from './names/catalogue.js';
 export * from './names/installed-name.js';

@@ -1,5 +1,5 @@
 import { PackageURL } from 'packageurl-js';
-import { readCpe, versionOfCpe } from './cpe.js';
+import { applicable, readCpe, versionOfCpe } from './cpe.js';
 import { plainWords } from './names/product-name.js';
 import { EDITIONS } from './names/vocabulary.js';
 import type { VersionScheme } from './versions/order.js';
@@ -114,8 +114,7 @@ function withVersion(name: string, written: string): InstalledProduct {
 function fromCpe(text: string): InstalledProduct | undefined {
   const cpe = readCpe(text);
   if (!cpe) return undefined;
-  const named = (value: string | undefined): string | undefined => (value === '-' ? undefined : value);
-  const edition = named(cpe.edition);
+  const edition = applicable(cpe.edition);
   const editions = edition ? [EDITIONS.get(edition) ?? plainWords(edition).join('')] : [];
   const read = withVersion(cpe.product, versionOfCpe(cpe) ?? '');
   return {
@@ -124,7 +123,7 @@ function fromCpe(text: string): InstalledProduct | undefined {
       name: cpe.product,
       vendor: cpe.vendor,
       editions: [...editions, ...(read.written.editions ?? [])],
-      target: named(cpe.target),
+      target: applicable(cpe.target),
     },
     version: read.version || undefined,
     isExact: !read.mayBeRelease && (cpe.update !== undefined || /\..*\./.test(cpe.version ?? '')),

@@ -8,7 +8,7 @@ export interface SsvcPoints {
 }
 
 export const SSVC_DECISIONS = ['track', 'track*', 'attend', 'act'] as const;
-export type SsvcDecision = (typeof SSVC_DECISIONS)[number];
+type SsvcDecision = (typeof SSVC_DECISIONS)[number];
 
 /** CISA's decision tree, by exploitation, automatable and technical impact; then for low, medium and high mission impact. */
 const TREE: Readonly<Record<string, readonly [SsvcDecision, SsvcDecision, SsvcDecision]>> = {

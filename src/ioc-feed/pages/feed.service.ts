@@ -12,7 +12,7 @@ const STALE_AFTER_MS = 2 * DAY_MS;
 const UPSERTS_A_CREDIT = 100;
 
 /** A page whose records are already JSON, as they were published. */
-export type EncodedPage = Omit<FeedPage, 'records'> & { records: string };
+type EncodedPage = Omit<FeedPage, 'records'> & { records: string };
 
 interface Progress {
   readonly checkpoint: Checkpoint;

@@ -10,7 +10,7 @@ import { changesBetween, upsertMaker } from './changes.js';
 /** Small enough that requests never wait long for the thread or for the embedded database. */
 const BATCH_SIZE = 1000;
 
-export type Draft = Omit<Publication, 'published_at'>;
+type Draft = Omit<Publication, 'published_at'>;
 
 /** Writes how the indicators that are eligible at a cutoff differ from the last publication. */
 @Injectable()

@@ -8,7 +8,7 @@ import { DraftRepository } from '../store/draft.repository.js';
 import { PublicationRepository } from '../store/publication.repository.js';
 import { Drafter } from './drafter.js';
 
-export const PUBLISHING_LEASE = 'publish-feed';
+const PUBLISHING_LEASE = 'publish-feed';
 
 /** A page that was admitted just before its cursor expired must still find its rows. */
 const PRUNING_GRACE_MS = 3_600_000;

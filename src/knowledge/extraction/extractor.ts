@@ -29,7 +29,7 @@ export interface Mention extends Span {
   readonly holdings: readonly Holding[];
 }
 
-export interface ExtractionOptions {
+interface ExtractionOptions {
   /** A name shared between types is read as one of these. Mentions of other types are left out. */
   readonly types?: ReadonlySet<EntityType> | undefined;
   /** The text is a question or a search, so a name may be in lower case. */

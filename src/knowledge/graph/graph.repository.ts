@@ -6,7 +6,7 @@ import type { GraphInput } from './compile-graph.js';
 import { GRAPH_RECORDS, graphEvidenceId, type GraphRow, type LinkRecord, type Reference } from './records.js';
 import type { GraphRecord } from './standing-records.js';
 
-export interface RecordReading {
+interface RecordReading {
   readonly only?: GraphRow['kind'];
   /** An earlier state of the one part that is read, under the same settings. Only rows newer than it are fetched whole. */
   readonly held?: { readonly changedIn: number; readonly records: readonly GraphRecord[] };

@@ -5,7 +5,7 @@ import type { NameIndex } from './name-index.js';
 export type GraphEvidence =
   { readonly entry: Entry; readonly entity: Entity } | { readonly link: Link; readonly edge: Edge };
 
-export interface GraphIndexes {
+interface GraphIndexes {
   readonly byId: ReadonlyMap<string, Entity>;
   /** Ids that entities had before a rename, merge or revocation. */
   readonly byFormerId: ReadonlyMap<string, Entity>;

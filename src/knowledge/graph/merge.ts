@@ -1,4 +1,4 @@
-import { nameKey } from '../../domain/index.js';
+import { addTo, nameKey } from '../../domain/index.js';
 import { eachSliced } from '../snapshot/time-slicer.js';
 import type { Pause } from '../snapshot/view.js';
 import type { Entry } from './entity.js';
@@ -98,9 +98,8 @@ class Merger {
       [name, ...aliases].forEach((written, position) => {
         const key = typedKey(entry, written);
         if (isBlank(key)) return;
-        const claimants = this.higherNames.get(key) ?? [];
-        claimants.push({ cluster, entry, standing: tierOf(entry) * 4 + (status ? 2 : 0) + Math.sign(position) });
-        this.higherNames.set(key, claimants);
+        const standing = tierOf(entry) * 4 + (status ? 2 : 0) + Math.sign(position);
+        addTo(this.higherNames, key, { cluster, entry, standing });
       });
     });
     this.placedInTier = [];

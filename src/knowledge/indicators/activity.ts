@@ -3,13 +3,13 @@ import type { Part } from '../store/source.js';
 import { listingEvidenceId } from './listing.js';
 import type { Tally } from './tallies.js';
 
-export interface ActivitySample {
+interface ActivitySample {
   readonly evidenceId: string;
   readonly source: string;
   readonly day: Day | undefined;
 }
 
-export interface DayCount {
+interface DayCount {
   readonly day: Day;
   readonly type: ObservableType;
   readonly count: number;

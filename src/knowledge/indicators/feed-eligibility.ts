@@ -15,13 +15,13 @@ const LISTING_OBSTACLES = [
 type ListingObstacle = (typeof LISTING_OBSTACLES)[number];
 
 export const FEED_EXCLUSIONS = [...LISTING_OBSTACLES, 'allowlisted', 'known_benign', 'shared_infrastructure'] as const;
-export type FeedExclusion = (typeof FEED_EXCLUSIONS)[number];
+type FeedExclusion = (typeof FEED_EXCLUSIONS)[number];
 
 /** A first label that names what a site runs for all its users: mail, DNS, an API, or a public blockchain's node. */
 const SERVICE_ROLE =
   /^(?:https?:\/\/)?(?:smtp|imap|pop|mail|mx|dns|ns|api|app|cdn|support|rpc|bsc|ethereum|polygon)\d*(?:-(?:rpc|mainnet|dataseed)\d*)?\./;
 
-export type FeedEligibility =
+type FeedEligibility =
   | { readonly eligible: false; readonly reason: FeedExclusion }
   | {
       readonly eligible: true;

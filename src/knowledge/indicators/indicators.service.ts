@@ -23,7 +23,7 @@ import { MAIL_PROVIDERS } from './warning-classes.js';
 export const TIES = ['url_variant', 'host', 'sender_domain', 'parent_domain', 'hosted_url'] as const;
 export type Tie = (typeof TIES)[number];
 
-export interface Neighbour {
+interface Neighbour {
   readonly tie: Tie;
   readonly listing: Listing;
 }
@@ -72,11 +72,6 @@ export class Indicators {
   listings(id: string, { knowledge, call }: Inquiry): Promise<readonly Listing[]> {
     // Resolution and the work that follows it ask for the same value.
     return call.once(`listings ${id}`, () => this.loadersOf(knowledge).byId.load(id));
-  }
-
-  /** The newest listings of URLs at an address or domain. */
-  hostedUrls(host: string, { knowledge }: Inquiry): Promise<readonly Listing[]> {
-    return this.loadersOf(knowledge).byLocator.load(host);
   }
 
   async dossier(identity: Identity, inquiry: Inquiry): Promise<Dossier> {
@@ -143,7 +138,7 @@ export class Indicators {
 }
 
 /** An identity with its host and kind of hash. */
-export function observableOf(identity: Identity): Observable {
+function observableOf(identity: Identity): Observable {
   const read = readObservable(identity.name);
   return read?.id === identity.id ? read : (identity as Observable);
 }

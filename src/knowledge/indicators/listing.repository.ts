@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { compareText, type ObservableType, tlpLevel } from '../../domain/index.js';
+import { addTo, compareText, type ObservableType, tlpLevel } from '../../domain/index.js';
 import { Database } from '../../platform/index.js';
 import type { Knowledge } from '../snapshot/knowledge.js';
 import { visibleAt } from '../store/record-table.js';
@@ -143,10 +143,7 @@ function grouped<Row extends StoredListing>(
   const groups = new Map<string, Listing[]>();
   for (const row of rows) {
     const listing = listingOf(row, knowledge);
-    if (!listing) continue;
-    const group = groups.get(keyOf(row));
-    if (group) group.push(listing);
-    else groups.set(keyOf(row), [listing]);
+    if (listing) addTo(groups, keyOf(row), listing);
   }
   for (const group of groups.values()) group.sort(byRecency);
   return groups;

@@ -33,7 +33,7 @@ export interface Listing {
 }
 
 /** In days, for each type. */
-export type Lifetimes = Readonly<Record<ObservableType, number>>;
+type Lifetimes = Readonly<Record<ObservableType, number>>;
 
 /** A moment at which listings are judged. */
 export interface Evaluation {
@@ -71,7 +71,7 @@ export function lifetimesOld({ indicator, freshAt }: Listing, { now, lifetimes }
   return Math.max(0, now - freshAt) / (lifetimes[indicator.type] * DAY_MS);
 }
 
-export const LISTING_EVIDENCE = 'listing';
+const LISTING_EVIDENCE = 'listing';
 const DIGEST_LENGTH = 10;
 
 /** It carries the indicator's id, so hydration needs no index of its own. */

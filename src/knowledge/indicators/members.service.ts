@@ -21,7 +21,7 @@ export interface Member {
   readonly evidenceIds: string[];
 }
 
-export interface MemberQuery {
+interface MemberQuery {
   /** At least so many are returned, if there are as many. */
   readonly limit: number;
   /** Also those withdrawn or expired, and those too widely used or too well known to act on. */

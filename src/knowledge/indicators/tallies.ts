@@ -22,7 +22,7 @@ export interface Tally {
   readonly sample: { readonly indicatorId: string; readonly key: string };
 }
 
-export interface PartTallies {
+interface PartTallies {
   readonly changedIn: number;
   readonly tallies: Tally[];
   readonly events: (StoredRow & { readonly body: EventRecord })[];

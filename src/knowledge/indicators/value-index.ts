@@ -2,7 +2,7 @@ import { termCode } from '../../domain/index.js';
 import type { Pause } from '../snapshot/view.js';
 
 /** Values with a line break after each. */
-export interface HasValues {
+interface HasValues {
   readonly values: string;
 }
 

@@ -1,4 +1,4 @@
-import { addTo, compareText, DAY_MS } from '../../domain/index.js';
+import { compareText, DAY_MS, groupBy } from '../../domain/index.js';
 import type { Pause } from '../snapshot/view.js';
 import { type CopyInPart, Report } from './report.js';
 import type { ReportKind } from './report-record.js';
@@ -39,11 +39,7 @@ export async function mergeReports(copies: readonly CopyInPart[], pause: Pause):
 
 /** Sorted a day at a time, so that no one sort holds the thread. */
 async function newestFirst(reports: readonly Report[], pause: Pause): Promise<Report[]> {
-  const byDay = new Map<number, Report[]>();
-  for (const report of reports) {
-    const day = report.day ?? 0;
-    addTo(byDay, day, report);
-  }
+  const byDay = groupBy(reports, ({ day }) => day ?? 0);
   const days = [...byDay].sort(([a], [b]) => b - a).map(([, ofDay]) => ofDay);
   for (const ofDay of days) {
     ofDay.sort((a, b) => (b.time ?? 0) - (a.time ?? 0) || compareText(a.copy.uuid, b.copy.uuid));

@@ -5,7 +5,7 @@ import { ReportCopy } from './report.js';
 import { REPORTS, type ReportRow } from './report-record.js';
 import { ReportRepository } from './report.repository.js';
 
-export interface ReportCopies {
+interface ReportCopies {
   readonly version: number;
   readonly changedIn: ReadonlyMap<number, number>;
   readonly byPart: ReadonlyMap<number, ReadonlyMap<string, ReportCopy>>;

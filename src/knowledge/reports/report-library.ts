@@ -42,10 +42,7 @@ export class ReportLibrary {
     for (const report of shelf.reports) {
       const ties = library.tiesOf(report);
       library.entitiesByReport.push(ties);
-      for (const { entity, prominence } of ties) {
-        const posting = (report.position << 2) | prominence;
-        addTo(lists, entity.id, posting);
-      }
+      for (const { entity, prominence } of ties) addTo(lists, entity.id, (report.position << 2) | prominence);
       if (report.position % 64 === 0) await pause();
     }
     for (const [id, list] of lists) library.postingsByEntity.set(id, Uint32Array.from(list));

@@ -3,7 +3,7 @@ import type { RecordTable } from '../store/record-table.js';
 import type { Part } from '../store/source.js';
 
 export const RULE_LEVELS = ['informational', 'low', 'medium', 'high', 'critical'] as const;
-export type RuleLevel = (typeof RULE_LEVELS)[number];
+type RuleLevel = (typeof RULE_LEVELS)[number];
 
 export interface LogSource {
   readonly product?: string;

@@ -5,7 +5,7 @@ import { Knowledge } from './knowledge.js';
 import { timeSlicer } from './time-slicer.js';
 import type { View } from './view.js';
 
-export interface LoadOptions {
+interface LoadOptions {
   /** Default: the current one. */
   readonly version?: number;
   /** Another snapshot, whose views are reused where nothing that they read differs. */

@@ -10,7 +10,7 @@ export interface View<Value> {
   build(context: ViewContext<Value>): Promise<Value>;
 }
 
-export interface ViewContext<Value> {
+interface ViewContext<Value> {
   readonly database: Queryable;
   /** The snapshot under construction: its parts and the views in `uses` are ready. A view must not keep it. */
   readonly knowledge: Knowledge;

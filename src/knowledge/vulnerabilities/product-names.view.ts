@@ -4,7 +4,7 @@ import { readRecords } from '../store/read-records.js';
 import { partsHolding } from '../store/source.js';
 import { PRODUCT_NAMES } from './records.js';
 
-export interface ProductNames {
+interface ProductNames {
   readonly version: number;
   readonly count: number;
   readonly partIds: readonly number[];

@@ -28,7 +28,7 @@ export interface CveRecord {
   readonly platforms?: readonly string[];
 }
 
-export interface CveRow {
+interface CveRow {
   published: string | undefined;
   body: CveRecord;
 }

@@ -8,7 +8,7 @@ import type { Reading } from './product-name.js';
  * `short` for such a name cut short, `=<key>` for an abbreviation, `~<key>` for another source's name for the
  * same product, and otherwise who listed it.
  */
-export type CatalogueEntry = string;
+type CatalogueEntry = string;
 
 export function catalogueEntriesOf(listings: readonly Listing[]): CatalogueEntry[] {
   const entries = new Set<CatalogueEntry>();

@@ -13,7 +13,7 @@ export interface Reading {
   readonly acronyms: readonly string[];
 }
 
-export interface NameParts {
+interface NameParts {
   readonly words: string[];
   /** `2019`, `cu14`, `22h2`: which release of the product. */
   readonly release: string[];

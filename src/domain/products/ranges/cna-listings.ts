@@ -1,7 +1,8 @@
+import { distinctBy } from '../../collections.js';
 import { readCpe } from '../cpe.js';
 import { isDistributionBuild } from '../versions/package-builds.js';
 import { type CnaVersion, readCnaSpans, readStatus } from './cna-spans.js';
-import { type Applicability, isPlaceholder, type Listing, type Span } from './listing.js';
+import { type Applicability, isPlaceholder, type Listing } from './listing.js';
 
 /** An entry of `affected` in CVE JSON 5, which NVD's records copy. */
 export interface CnaProduct {
@@ -40,7 +41,10 @@ export function readCnaListings(products: readonly CnaProduct[], by: 'cna' | 'ad
         earlier.otherwise = listing.otherwise;
     }
   }
-  return [...merged.values()].map((listing) => ({ ...listing, spans: distinct(listing.spans) }));
+  return [...merged.values()].map((listing) => ({
+    ...listing,
+    spans: distinctBy(listing.spans, (span) => JSON.stringify(span)),
+  }));
 }
 
 function listingsOf(entry: CnaProduct, by: 'cna' | 'adp'): Listing[] {
@@ -104,8 +108,4 @@ function packagedListings(distribution: Listing, packageName: string, versions: 
       spans: fixes.map(({ version }) => ({ status: 'unaffected', from: version })),
     },
   ];
-}
-
-function distinct(spans: readonly Span[]): Span[] {
-  return [...new Map(spans.map((span) => [JSON.stringify(span), span])).values()];
 }

@@ -1,9 +1,10 @@
-import { type Cpe, readCpe, versionOfCpe } from '../cpe.js';
+import { distinctBy } from '../../collections.js';
+import { applicable, type Cpe, readCpe, versionOfCpe } from '../cpe.js';
 import { compareVersions } from '../versions/order.js';
 import { readVersion } from '../versions/version.js';
 import { describeSpan, type Listing, type Span } from './listing.js';
 
-export interface CpeMatch {
+interface CpeMatch {
   criteria?: string;
   vulnerable?: boolean;
   versionStartIncluding?: string;
@@ -41,22 +42,20 @@ export function readCpeListings(
     if (!earlier) listings.set(key, listing);
     else earlier.spans.push(...listing.spans);
   }
-  for (const listing of listings.values())
-    listing.spans = [...new Map(listing.spans.map((span) => [describeSpan(span), span])).values()];
+  for (const listing of listings.values()) listing.spans = distinctBy(listing.spans, describeSpan);
   return { listings: [...listings.values()], platforms: [...platforms] };
 }
 
 function listingOf(cpe: Cpe, match: CpeMatch, by: 'nvd' | 'cna'): Listing {
-  const named = (value: string | undefined): string | undefined => (value === '-' ? undefined : value);
   const listing = {
     by,
     vendor: cpe.vendor,
     product: cpe.product,
-    edition: named(cpe.edition),
-    target: named(cpe.target),
+    edition: applicable(cpe.edition),
+    target: applicable(cpe.target),
   };
   if (cpe.vendor === 'microsoft' && NAMED_RELEASE.test(cpe.version ?? '')) {
-    const product = [cpe.product, cpe.version, named(cpe.update)].filter(Boolean).join('_');
+    const product = [cpe.product, cpe.version, applicable(cpe.update)].filter(Boolean).join('_');
     return { ...listing, product, kind: 'release', spans: [] };
   }
   return { ...listing, kind: cpe.part === 'h' ? 'hardware' : undefined, spans: [spanOf(cpe, match)] };
