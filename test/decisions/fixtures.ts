@@ -28,7 +28,7 @@ const technique = (id: string, name: string, phase_name: string, ...x_mitre_plat
 const entry = technique('T1190', 'Exploit Public-Facing Application', 'initial-access', 'Windows', 'Linux');
 const shell = technique('T1059', 'Command Interpreter', 'execution', 'Windows', 'Linux');
 const oldShell = { ...technique('T1064', 'Scripting', 'execution', 'Windows'), revoked: true };
-const push = technique('T1621', 'MFA Request Generation', 'credential-access', 'Identity Provider', 'Windows');
+const push = technique('T1621', 'MFA Request Generation', 'credential-access', 'Identity Provider', 'SaaS', 'Windows');
 const tickets = technique('T1558', 'Steal Kerberos Tickets', 'credential-access', 'Windows');
 const proxy = technique('T1090', 'Proxy', 'command-and-control', 'Windows', 'Linux');
 

@@ -1,3 +1,4 @@
+import { PIVOT_TYPES } from '../../src/hunt/index.js';
 import { importFiles } from '../support/imports.js';
 import { constrained, startService, type TestService } from '../support/index.js';
 import { uuidOf } from '../support/graph-files.js';
@@ -55,6 +56,18 @@ describe('a hunt for a subject', () => {
     const reply = await hunt({ query: 'Velvet Heron', environment_context: { platforms: ['Plan 9'] } });
     expect(reply.caveats.join()).toContain('Plan 9');
     expect(reply.recommended_pivots).toEqual((await hunt({ query: 'Velvet Heron' })).recommended_pivots);
+  });
+
+  it.each([
+    ['technique--t1558', { mfa_enforced: false }, { mfa_enforced: true }],
+    ['technique--t1190', { internet_exposure: 'high' }, { internet_exposure: 'none' }],
+  ])('ranks %s higher for %j than for %j', async (id, weak, strong) => {
+    const placeIn = async (environment_context: object) => {
+      const reply = await hunt({ query: 'Velvet Heron', environment_context });
+      expect(pivotOn(reply, id)).toBeDefined();
+      return reply.recommended_pivots.indexOf(pivotOn(reply, id));
+    };
+    expect(await placeIn(weak)).toBeLessThan(await placeIn(strong));
   });
 
   it('gives chains in the order of the tactics, unless told not to', async () => {
@@ -120,6 +133,12 @@ describe('a hunt from an observation', () => {
     expect(reply.recommended_pivots[0].related_entities[0].canonical_id).toBe('technique--t1090');
   });
 
+  it('puts first the rules for the platform on which it was seen', async () => {
+    const reply = await hunt({ observed: { techniques: ['T1090'], telemetry_context: { os: 'Linux' } } });
+    const [first, ...others] = detected(pivotOn(reply, 'technique--t1090'), 'sigma_rule');
+    expect([first, others.length]).toEqual(['Socks Listener', 2]);
+  });
+
   it('puts a rule for an unlikely platform last, however high its level', async () => {
     const pivot = pivotOn(await hunt({ query: 'T1059' }), 'technique--t1059');
     expect(detected(pivot, 'sigma_rule')).toEqual(['Script From Temp', 'Instance Startup Changed']);
@@ -153,6 +172,16 @@ describe('a hunt from an observation', () => {
   it.each([{}, { observed: {} }, { query: 'x', options: { max_pivots: 21 } }])('refuses %j', async (body) => {
     expect((await service.client.post('/v2/hunt-pivots', body)).status).toBe(422);
   });
+});
+
+it('has a use for each of the nine kinds of pivot', async () => {
+  const replies = [
+    await hunt({ query: 'Velvet Heron' }),
+    await observing('one.quill.example'),
+    await observing('192.0.2.53'),
+  ];
+  const described = await hunt({ query: 'T1190' });
+  expect(new Set([...replies, described].flatMap(typesOf))).toEqual(new Set(PIVOT_TYPES));
 });
 
 describe('Sigma rules', () => {

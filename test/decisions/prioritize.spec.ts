@@ -103,6 +103,14 @@ describe('the environment', () => {
     expect(first.subject.canonical_id).toBe(`technique--${technique}`);
   });
 
+  it('raises a technique of the cloud for those hosted there', async () => {
+    const hostedOn = async (hosting_model: string) =>
+      (await items({ hosting_model }, only('identity_abuse'))).find(({ signal_id }) => signal_id.endsWith('t1621'));
+    const [cloud, onPremises] = [await hostedOn('cloud'), await hostedOn('on_prem')];
+    expect(cloud.environment_match_reasons).toEqual([expect.stringMatching(/^hosting_model/)]);
+    expect(cloud.priority_score).toBeGreaterThan(onPremises.priority_score);
+  });
+
   it('says what it did not understand', async () => {
     const { meta } = await ask({ industry: 'alchemy', geography: ['Atlantis', 'global'], hosting_model: 'on-prem' });
     expect(meta.unrecognised).toEqual(['industry: alchemy', 'geography: Atlantis']);
@@ -127,6 +135,26 @@ describe('seen signals', () => {
     const sunk = after.find(({ signal_id }) => signal_id === seen_signal_ids[0]);
     expect(sunk).toMatchObject({ is_new_to_requester: false, novelty_score: 0, what_changed: [] });
     expect(sunk.suppression_reasons[0]).toMatch(/^already_seen/);
+  });
+
+  it('have the same ids on a later day', async () => {
+    const later = await service.replica({ TIS_NOW: '2026-08-25T12:00:00Z' });
+    const reply = await later.anonymous.as(service.client.authorization).ok('/v2/prioritize', { environment: BANK });
+    await later.stop();
+    expect(reply.window_end).toBe('2026-08-25T00:00:00.000Z');
+    expect(idsOf(reply.items).sort()).toEqual(idsOf(await items(BANK)).sort());
+  });
+
+  it('keep their place for indicators dated after seen_since, and only for those', async () => {
+    const seenOn = async (seen_since: string) => {
+      const [{ signal_id }] = await items(BANK, only('malware_activity'));
+      return (await items(BANK, { seen_signal_ids: [signal_id], seen_since, ...only('malware_activity') }))[0];
+    };
+    expect(await seenOn('2026-08-17T12:00:00Z')).toMatchObject({
+      what_changed: ['new_indicators: 2 since 2026-08-18'],
+      suppression_reasons: [],
+    });
+    expect(await seenOn('2026-08-18T12:00:00Z')).toMatchObject({ what_changed: [], novelty_score: 0 });
   });
 
   it('come back when they enter KEV, and say why', async () => {
