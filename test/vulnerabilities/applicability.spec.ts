@@ -189,6 +189,15 @@ it('clears no product that another record ties to the listed one', () => {
   expect(reasonWith(elsewhere)).toBe('related_product');
 });
 
+it.each(['Turbine', 'Globex Turbine', 'Kestrel', 'Globex Kestrel', 'Globex'])(
+  'learns nothing of %s from a tie but its other names',
+  (name) => {
+    const [stated, analysed] = [cna([], undefined, 'Kestrel', 'Initech'), nvd(cpeMatch('globex:turbine'))];
+    const tied = readInstalledName({ name }, catalogueOf([...stated, ...analysed]));
+    expect({ ...tied, otherNames: [] }).toEqual(readInstalledName({ name }, catalogueOf(stated, analysed)));
+  },
+);
+
 it('asks for the cumulative update where a release is listed with its updates', () => {
   const whole = nvd(cpeMatch('microsoft:widget:2019:-'));
   const updates = nvd(cpeMatch('microsoft:widget:2019:-'), cpeMatch('microsoft:widget:2019:cumulative_update_3'));
