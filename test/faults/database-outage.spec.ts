@@ -1,6 +1,3 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { eventually, startService, type TestService } from '../support/index.js';
 import { LOAD_CLIENTS, openAccount, startLoad } from '../support/load.js';
 import { describeOnPostgres } from './support/one-database.js';
@@ -9,11 +6,10 @@ import { startRelay } from './support/relay.js';
 
 // A real stop and start of PostgreSQL, behind nginx, is in test/production.
 describeOnPostgres('when PostgreSQL', () => {
-  const dataDir = mkdtempSync(join(tmpdir(), 'tis-outage-'));
   let service: TestService;
   let relay: Awaited<ReturnType<typeof startRelay>>;
   let server: Awaited<ReturnType<typeof serveBeside>>;
-  const serve = async () => (server = await serveBeside(service, { DATABASE_URL: relay.url, TIS_DATA_DIR: dataDir }));
+  const serve = async () => (server = await serveBeside(service, { DATABASE_URL: relay.url }));
 
   beforeAll(async () => {
     service = await startService();
@@ -24,7 +20,6 @@ describeOnPostgres('when PostgreSQL', () => {
     await server.kill();
     relay.cut();
     await service.stop();
-    rmSync(dataDir, { recursive: true });
   });
 
   it.each([

@@ -51,6 +51,7 @@ export async function startPostgres() {
   await start();
   return {
     url: `postgres://postgres@127.0.0.1:${port}/postgres`,
+    folder,
     start,
     /** A folder that the cluster may write to. */
     makeFolderIn: (parent: string) => asPostgres('mktemp', '-d', join(parent, 'XXXXXX')),

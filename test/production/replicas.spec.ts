@@ -32,6 +32,7 @@ const skipped = missing ? `${missing} is not installed` : !onPostgres && 'it run
     env = {
       ...TEST_ENV,
       DATABASE_URL: postgres.url,
+      TIS_DATA_DIR: `${postgres.folder}/replicas`,
       TIS_DRAIN_SECONDS: '1',
       TIS_TRUST_PROXY: '1',
       TIS_BOOTSTRAP_EMAIL: OPERATOR.email,

@@ -22,7 +22,10 @@ export const newDatabaseName = () => `tis_test_${randomBytes(6).toString('hex')}
 /** The settings that point the service at a test database. */
 export function databaseEnv(name) {
   if (!serverUrl) return { DATABASE_URL: '', TIS_DATA_DIR: folderOf(name) };
-  return { DATABASE_URL: Object.assign(new URL(serverUrl), { pathname: `/${name}` }).href };
+  return {
+    DATABASE_URL: Object.assign(new URL(serverUrl), { pathname: `/${name}` }).href,
+    TIS_DATA_DIR: folderOf(name),
+  };
 }
 
 export async function databaseExists(name) {
@@ -38,5 +41,5 @@ export async function createDatabase(name, template) {
 
 export async function dropDatabase(name) {
   if (serverUrl) await onServer(`DROP DATABASE IF EXISTS "${name}" WITH (FORCE)`);
-  else await rm(folderOf(name), { recursive: true, force: true });
+  await rm(folderOf(name), { recursive: true, force: true });
 }
