@@ -77,7 +77,7 @@ export class Environment {
   /** The caller's words for the exposure that a product is, by the caller's or a source's name for it, or by its kind. */
   exposureOf(written: string, listed: string): string | undefined {
     let known = this.exposed.get(written);
-    if (!known) this.exposed.set(written, (known = new Map()));
+    if (!known) this.exposed.set(written, (known = new Map<string, string | undefined>()));
     if (!known.has(listed)) {
       const product = `${written} ${listed}`;
       const named = this.exposures.find(({ words }) => isNamedBy(words, product));
