@@ -15,7 +15,7 @@ import {
 } from '../knowledge/index.js';
 import { type Analytic, analyticsOf } from './detections.js';
 import { RULE_WORDS, type RuleWords, wordsIn } from './rule-words.js';
-import { type FittedRule, TechniqueRules } from './technique-rules.js';
+import { type FittedRules, TechniqueRules } from './technique-rules.js';
 import { TECHNIQUE } from './weights.js';
 
 /** A reason to hunt for one technique. */
@@ -28,8 +28,7 @@ export interface Procedure {
   readonly support: number;
   /** 0..1: its worth as a hunt, before the detections at hand are counted. */
   readonly worth: number;
-  /** Best fitting first. */
-  readonly rules: () => readonly FittedRule[];
+  readonly rules: () => FittedRules;
 }
 
 /** What there is to hunt for in one snapshot. Each piece is worked out when first asked for, and then kept. */

@@ -3,9 +3,10 @@ import { type Entity, Platforms, type Rule, type RuleBook, ruleWorth } from '../
 import { type RuleWords, wordsIn } from './rule-words.js';
 import { RULE_FIT } from './weights.js';
 
-export interface FittedRule {
-  readonly rule: Rule;
-  readonly fit: number;
+/** Two lists in step, best first. One is kept for every procedure, and an object for each rule took 34 MB. */
+export interface FittedRules {
+  readonly rules: readonly Rule[];
+  readonly fits: readonly number[];
 }
 
 /** The ids of a threat and its campaigns, and those of its tools and CVEs. */
@@ -16,7 +17,9 @@ interface Owner {
   readonly platforms: readonly string[];
 }
 
-interface Candidate extends FittedRule {
+interface Candidate {
+  readonly rule: Rule;
+  readonly fit: number;
   /** The threats and CVEs that it names. */
   readonly named: readonly string[];
   /** The words by which an account would name the product that it is for. */
@@ -56,7 +59,7 @@ export class TechniqueRules {
   }
 
   /** Best fitting first. Those written for some other threat are left out. */
-  fit(words: ReadonlySet<string>, owner?: Owner): FittedRule[] {
+  fit(words: ReadonlySet<string>, owner?: Owner): FittedRules {
     const shared = new Float64Array(this.candidates.length);
     for (const word of words) {
       for (let use = this.lastUseOf.get(word) ?? -1; use >= 0; use = this.uses[use + 2] ?? -1) {
@@ -65,7 +68,7 @@ export class TechniqueRules {
       }
     }
     const likely = owner?.platforms.length ? new Platforms(owner.platforms) : this.usualPlatforms;
-    const fitted: (FittedRule & { readonly place: number })[] = [];
+    const fitted: { rule: Rule; fit: number; place: number }[] = [];
     this.candidates.forEach(({ rule, fit: general, named, productWords }, position) => {
       const naming = owner && named.length > 0 ? namingBonus(named, owner) : 0;
       if (rule.card.emerging && naming === 0) return;
@@ -73,7 +76,8 @@ export class TechniqueRules {
       const isLikely = naming > 0 || likely.log(rule.card) || productWords.some((word) => words.has(word));
       fitted.push({ rule, fit, place: isLikely ? fit : fit + RULE_FIT.otherPlatform });
     });
-    return fitted.sort((a, b) => b.place - a.place);
+    fitted.sort((a, b) => b.place - a.place);
+    return { rules: fitted.map(({ rule }) => rule), fits: fitted.map(({ fit }) => fit) };
   }
 }
 

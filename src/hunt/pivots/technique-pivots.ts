@@ -41,10 +41,11 @@ export function techniqueLeads(procedures: readonly Procedure[], tie: TechniqueT
   return leads;
 }
 
-function detectability({ technique, rules }: Procedure, { platforms, playbook }: Hunt): number {
-  const best = rules().find(({ rule }) => platforms.log(rule.card));
+function detectability({ technique, rules: fitted }: Procedure, { platforms, playbook }: Hunt): number {
+  const { rules, fits } = fitted();
+  const best = rules.findIndex(({ card }) => platforms.log(card));
   const { rule: least } = TECHNIQUE.detection;
-  if (best) return least + (1 - least) * toScore(best.fit / RULE_FIT.fitting);
+  if (best >= 0) return least + (1 - least) * toScore((fits[best] ?? 0) / RULE_FIT.fitting);
   const hasAnalytic = playbook.analyticsOf(technique).some(({ entity }) => platforms.run(entity));
   return hasAnalytic ? TECHNIQUE.detection.analytic : TECHNIQUE.detection.none;
 }
@@ -99,7 +100,7 @@ const labelOf = memoised((technique: Entity): string => {
 
 function bestRules({ rules }: Procedure, hunt: Hunt): readonly Rule[] {
   const best: Rule[] = [];
-  for (const { rule } of rules()) {
+  for (const rule of rules().rules) {
     if (best.length === RULES_CONSIDERED && hunt.seenOn.isAny) break;
     if (hunt.platforms.log(rule.card)) best.push(rule);
   }
