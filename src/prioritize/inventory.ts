@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { ProductFields } from '../assessments/index.js';
-import { type Applicability, dateOf, type Day, memoised, vendorKey, WORST_FIRST } from '../domain/index.js';
+import { type Applicability, type Day, memoised, vendorKey, WORST_FIRST } from '../domain/index.js';
 import {
   type CveFacts,
   type Inquiry,
@@ -43,7 +43,6 @@ export interface Listed {
   readonly vendors?: readonly string[];
 }
 
-const SPANS = [30, LONGEST_WINDOW_DAYS];
 const VENDORS_KEPT = 5000;
 const cvesByVendor = memoised<VulnerabilityIndex, LRUCache<string, readonly CveFacts[]>>(
   () => new LRUCache({ max: VENDORS_KEPT }),
@@ -56,11 +55,10 @@ export async function readInventory(
   publishedSince?: Day,
 ): Promise<Inventory> {
   const index = vulnerabilityIndexOf(inquiry);
-  // The index keeps what it matched for each span, so all windows share two.
-  const span = publishedSince !== undefined && SPANS.find((days) => inquiry.day - days <= publishedSince);
-  const scope = { publishedSince: span ? inquiry.day - span : publishedSince };
-  const since = publishedSince === undefined ? '' : dateOf(publishedSince);
-  const isWanted = (cve: CveFacts): boolean => cve.isKnownExploited || (cve.publishedAt ?? '') >= since;
+  // The index keeps what it matched for a scope, so all windows share the longest.
+  const scope = publishedSince === undefined ? {} : { publishedSince: inquiry.day - LONGEST_WINDOW_DAYS };
+  const since = publishedSince ?? Infinity;
+  const isWanted = (cve: CveFacts): boolean => cve.isKnownExploited || (cve.publishedDay ?? 0) >= since;
   const findings = new Map<string, Finding>();
   const listed = new Map<string, ListedVendor>();
   const addVendor = (name: string, written: string, field: ListedVendor['field'], isNamed: boolean): void => {
