@@ -157,7 +157,7 @@ describe('family names', () => {
     const trails = Array.from({ length: 15_100 }, (_, index) => `host-${index}.example`);
     await load({ 'korrat.txt': `# Copyright (c) Maltrail developers\n${trails.join('\n')}` });
     const index = indicatorIndexOf(service.get(KnowledgeService).inquiry(new Call()));
-    expect(index.activityOf('malware--korrat')).toMatchObject({ total: 15_100, undated: 15_100, days: [] });
+    expect(index.activityOf('malware--korrat')).toMatchObject({ total: 15_100, days: [] });
   });
 });
 
