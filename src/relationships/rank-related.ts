@@ -1,14 +1,12 @@
-import { toScore } from '../domain/index.js';
+import { distinctBy, toScore } from '../domain/index.js';
 import { edgesFrom, type Graph } from '../knowledge/index.js';
 import { byScore, type Related, type RelatedType, relatedTypeOf } from './related.js';
 
 /** Each type's best in turn, so that the first page shows them all. A target found twice keeps its better finding. */
 export function takeTypesInTurn(found: readonly Related[], types: readonly RelatedType[]): Related[] {
   const queues = new Map(types.map((type) => [type, [] as Related[]]));
-  const seen = new Set<string>();
-  for (const related of found.toSorted(byScore)) {
-    if (!seen.has(related.target.id)) queues.get(relatedTypeOf(related.target.type))?.push(related);
-    seen.add(related.target.id);
+  for (const related of distinctBy(found.toSorted(byScore), ({ target }) => target.id)) {
+    queues.get(relatedTypeOf(related.target.type))?.push(related);
   }
   const ranked: Related[] = [];
   for (let turn = 0, waiting = [...queues.values()]; waiting.length > 0; turn++) {

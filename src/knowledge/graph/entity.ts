@@ -52,6 +52,7 @@ export function edgesTo(entity: Entity, predicate: Predicate): Edge[] {
   return entity.incoming.filter((edge) => edge.predicate === predicate && edge.active && edge.from.active);
 }
 
-export function evidenceIdsOf(edge: Edge): string[] {
-  return edge.links.filter(({ body }) => !body.status || !edge.active).map((link) => link.evidenceId);
+export function evidenceIdsOf({ links, active }: Edge): string[] {
+  const standing = active && links.length > 1 ? links.filter(({ body }) => !body.status) : links;
+  return standing.map((link) => link.evidenceId);
 }

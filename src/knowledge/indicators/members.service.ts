@@ -35,7 +35,7 @@ interface Ranking {
 
 const LISTINGS_RANKED = 1000;
 const FEWEST_KEPT = 16;
-const MEMBERS_KEPT = 30_000;
+const MEMBERS_KEPT = 20_000;
 /** An undated listing is as fresh as its file, but ranks below what was really seen lately. */
 const UNDATED_SHARE = 0.6;
 const OTHER_REFERENCE_SHARE = 0.5;

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Pause } from './view.js';
 
-const SLICE_MS = 10;
+const SLICE_MS = 5;
 
 /** Work that runs side by side shares one slice, so a request waits no longer however much of it there is. */
 export function timeSlicer(): Pause {

@@ -115,11 +115,13 @@ function relatedBy(
 
 function relatedIndicator(
   { listing, state, evidenceIds }: Member,
-  tie: Pick<Related, 'predicate' | 'direction' | 'score'>,
+  { predicate, direction, score }: Pick<Related, 'predicate' | 'direction' | 'score'>,
 ): Related {
   return {
-    ...tie,
     target: listing.indicator,
+    predicate,
+    direction,
+    score,
     evidenceIds,
     lastSeen: lastSeenOf(listing),
     metadata: { ioc_state: state },
