@@ -10,7 +10,7 @@ function stopSignal(): Promise<string> {
 
 export async function serve(application: Application): Promise<void> {
   // On a large machine V8 lets garbage grow to three times the live heap, which is mostly long-lived knowledge.
-  setFlagsFromString('--heap-growing-percent=15');
+  setFlagsFromString('--heap-growing-percent=20');
   await withPlatform(async (platform) => {
     const server = await createServer(await application.loadAppModule(), platform);
     const stopping = stopSignal();

@@ -1,6 +1,5 @@
 import type { Knowledge } from '../snapshot/knowledge.js';
 import type { View } from '../snapshot/view.js';
-import { SETTINGS } from '../store/manifest.js';
 import { partsHolding } from '../store/source.js';
 import { compileGraph } from './compile-graph.js';
 import type { Graph } from './graph.js';
@@ -23,8 +22,11 @@ const RECORDS: View<ReadonlyMap<number, PartRecords>> = {
     const repository = new GraphRepository(database);
     const byPart = new Map<number, PartRecords>();
     const unread: number[] = [];
-    for (const { id, changedIn, licence, format, details } of partsHolding(knowledge.parts.values(), GRAPH_RECORDS)) {
-      const terms = JSON.stringify([knowledge.tableVersions[SETTINGS], licence, format, details.standing]);
+    for (const { id, changedIn, source, licence, format, details } of partsHolding(
+      knowledge.parts.values(),
+      GRAPH_RECORDS,
+    )) {
+      const terms = JSON.stringify([source, licence, format, details.standing]);
       const held = previous?.get(id);
       if (held?.terms !== terms || held.changedIn > changedIn) {
         unread.push(id);
