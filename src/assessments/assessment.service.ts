@@ -3,7 +3,7 @@ import { ModuleRef } from '@nestjs/core';
 import { dayOf, type Identity } from '../domain/index.js';
 import { type Inquiry, KnowledgeService } from '../knowledge/index.js';
 import { Clock, invalidField, requireScopes, withinBudget } from '../platform/index.js';
-import { type ResolvedSubject, SubjectService, toSubject, unresolved } from '../resolution/index.js';
+import { type ResolvedSubject, shownSubject, SubjectService, unresolved } from '../resolution/index.js';
 import type { AssessmentReply, AssessmentRequest, DetailLevel } from './assessment.dto.js';
 import type { AssessmentKind, AssessmentTask, Assessor } from './assessor.js';
 import { KINDS } from './kinds.js';
@@ -50,7 +50,7 @@ export class AssessmentService {
         time_range: request.time_range,
       },
       resolution,
-      subject: subject ? toSubject(subject) : null,
+      subject: subject ? shownSubject(subject, inquiry) : null,
       priority: presented.priority,
       signals: presented.signals,
       confidence: presented.confidence,

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { abridge, kindredSectors, readSectors } from '../domain/index.js';
 import { graphOf, type Inquiry, KnowledgeService, SnapshotPages } from '../knowledge/index.js';
-import { sourcesAbout, SubjectService, toSubject } from '../resolution/index.js';
+import { shownSubject, sourcesAbout, SubjectService } from '../resolution/index.js';
 import type { EvidenceItem, EvidenceReply, EvidenceRequest, HydratedEvidence } from './evidence.dto.js';
 import { byWeight, type Claim, type Evidence, type EvidenceFinder, type Finding } from './evidence.js';
 import { CveEvidenceFinder } from './finders/cve.finder.js';
@@ -60,7 +60,7 @@ export class EvidenceService {
       status: items.length > 0 ? 'ok' : 'no_evidence',
       input_mode: resolution.input_mode,
       resolution,
-      subject: toSubject(subject),
+      subject: shownSubject(subject, inquiry),
       claim_type: claim.type,
       context: claim.sectorIds ? { sector: context.sector, sector_ids: [...claim.sectorIds] } : {},
       max_results: page.size,

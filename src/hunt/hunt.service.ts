@@ -9,7 +9,7 @@ import {
   Platforms,
 } from '../knowledge/index.js';
 import { invalidField, withinBudget } from '../platform/index.js';
-import { SubjectService, toSubject } from '../resolution/index.js';
+import { shownSubject, SubjectService, toSubject } from '../resolution/index.js';
 import { likelyChains } from './chains.js';
 import { ExposureReader } from './exposures.js';
 import { findLeads, suspectsOf, type Trail } from './find-leads.js';
@@ -83,7 +83,7 @@ export class HuntService {
     return {
       mode: subject || !saysAnything(observed) ? 'subject_led' : 'observation_led',
       resolution_status: subject ? 'resolved' : isNamed ? 'unresolved' : 'not_applicable',
-      subject: subject ? toSubject(subject) : null,
+      subject: subject ? shownSubject(subject, inquiry) : null,
       resolution: isNamed && !subject ? resolution : undefined,
       recommended_pivots: presented.map(({ pivot }) => pivot),
       likely_attack_chains: chains,

@@ -9,25 +9,62 @@ import {
   type ProductApplicability,
   THREAT_ASSESSMENT,
 } from '../assessments/index.js';
-import { abridge, type Identity, isObservableType, WORST_FIRST } from '../domain/index.js';
+import { type Identity, isObservableType, MAX_URL_LENGTH, typesNamed, WORST_FIRST } from '../domain/index.js';
 import { EVIDENCE_CREDITS, EvidenceService } from '../evidence/index.js';
 import { BRIEF_HUNT, FULL_HUNT, HUNT_CREDITS, type HuntLimits, HuntService } from '../hunt/index.js';
-import type { Inquiry } from '../knowledge/index.js';
+import { type Inquiry, shownName } from '../knowledge/index.js';
 import { RELATIONSHIPS_CREDITS, RelationshipsService } from '../relationships/index.js';
-import { RESOLUTION_CREDITS, ResolutionService, type SubjectRequest } from '../resolution/index.js';
+import {
+  answerOf,
+  RESOLUTION_CREDITS,
+  ResolutionService,
+  shownSubject,
+  type SubjectRequest,
+} from '../resolution/index.js';
 import type { InvestigationReply, InvestigationRequest, InvestigationStep } from './investigation.dto.js';
 
-/** How much of each step a detail level shows. A brief investigation stays under 16 KB, a standard one under 64. */
-const SIZES: Record<
-  DetailLevel,
-  Record<'evidence' | 'relationships' | 'pivots' | 'products', number> & { hunt: HuntLimits }
-> = {
-  brief: { evidence: 2, relationships: 5, pivots: 2, products: 5, hunt: BRIEF_HUNT },
-  standard: { evidence: 6, relationships: 12, pivots: 5, products: 100, hunt: FULL_HUNT },
-  deep: { evidence: 25, relationships: 50, pivots: 15, products: Infinity, hunt: FULL_HUNT },
-};
+interface Sizes {
+  readonly evidence: number;
+  readonly relationships: number;
+  readonly pivots: number;
+  readonly hunt: HuntLimits;
+  readonly products: number;
+  /** A reply repeats each product as it was sent, at any length. */
+  readonly productBytes: number;
+  /** In characters: the query, the subject's name in the resolution, and any name anywhere else. */
+  readonly longest: { readonly input: number; readonly subject: number; readonly name: number };
+}
 
-const LONGEST_REPEATED_NAME = 250;
+/** How much of each step a detail level shows. A brief investigation stays under 16 KB, a standard one under 64. */
+const SIZES: Record<DetailLevel, Sizes> = {
+  brief: {
+    evidence: 2,
+    relationships: 5,
+    pivots: 2,
+    hunt: BRIEF_HUNT,
+    products: 5,
+    productBytes: 1400,
+    longest: { input: 250, subject: 1000, name: 150 },
+  },
+  standard: {
+    evidence: 6,
+    relationships: 12,
+    pivots: 5,
+    hunt: FULL_HUNT,
+    products: 100,
+    productBytes: 24_000,
+    longest: { input: Infinity, subject: MAX_URL_LENGTH, name: 250 },
+  },
+  deep: {
+    evidence: 25,
+    relationships: 50,
+    pivots: 15,
+    hunt: FULL_HUNT,
+    products: Infinity,
+    productBytes: Infinity,
+    longest: { input: Infinity, subject: MAX_URL_LENGTH, name: 250 },
+  },
+};
 
 /** Runs the recommended order of operations on one snapshot. */
 @Injectable()
@@ -41,24 +78,29 @@ export class InvestigationService {
   ) {}
 
   /** Sets the call's price to the sum of the steps that ran. */
-  async investigate(request: InvestigationRequest, inquiry: Inquiry): Promise<InvestigationReply> {
-    const { input, resolution, metadata } = await this.resolution.resolve(request, inquiry);
+  async investigate(request: InvestigationRequest, opened: Inquiry): Promise<InvestigationReply> {
+    const { longest } = SIZES[request.options.detail_level];
+    const outcome = await this.resolution.match(request.query, typesNamed(request.expected_types), opened);
+    const subject = answerOf(outcome);
+    const { knowledge, day, call } = opened;
+    const inquiry: Inquiry = { knowledge, day, call, subject, longestName: longest.name };
+    const { input, resolution, metadata } = await this.resolution.reply(outcome, request, inquiry);
+    if (subject) resolution.canonical_name = shownName(subject.name, { longestName: longest.subject });
     const steps: InvestigationStep[] = [{ operation: 'entity_resolution', credits: RESOLUTION_CREDITS }];
-    const { canonical_id: id, entity_type: type, canonical_name: name } = resolution;
-    const found = id && type && name ? await this.followUp({ id, type, name }, request, steps, inquiry) : undefined;
+    const found = subject && (await this.followUp(subject, request, steps, inquiry));
     inquiry.call.credits = steps.reduce((sum, { credits }) => sum + credits, 0);
 
     const parts = [metadata, ...Object.values(found ?? {}).map((reply) => reply.metadata)];
     const reasons = [...new Set(parts.flatMap(({ degraded_reasons }) => degraded_reasons))];
     return {
-      input,
+      input: shownName(input, { longestName: longest.input }),
       resolution,
       ...(found ?? { assessment: null, evidence: null, relationships: null, hunt_pivots: null }),
       metadata: {
         knowledge_version: metadata.knowledge_version,
         degraded: reasons.length > 0,
         degraded_reasons: reasons,
-        truncated: parts.some(({ truncated }) => truncated),
+        truncated: parts.some(({ truncated }) => truncated) || (subject?.name.length ?? 0) > longest.subject,
         steps,
       },
     };
@@ -72,9 +114,7 @@ export class InvestigationService {
   ): Promise<FollowUp> {
     const { environment_context, options } = request;
     const sizes = SIZES[options.detail_level];
-    const about: SubjectRequest = {
-      subject: { entity_type: subject.type, canonical_id: subject.id, canonical_name: subject.name },
-    };
+    const about: SubjectRequest = { subject: shownSubject(subject, inquiry) };
     const { kind, payload } = this.assessmentOf(subject, environment_context);
     const [assessment, evidence, relationships, hunt_pivots] = await Promise.all([
       this.assessments.assess(kind, { ...about, ...payload, options }, inquiry),
@@ -95,8 +135,8 @@ export class InvestigationService {
       { operation: 'relationships', credits: RELATIONSHIPS_CREDITS },
       { operation: 'hunt_pivots', credits: HUNT_CREDITS },
     );
-    keepWorstProducts(assessment, sizes.products);
-    return withNameAbridged({ assessment, evidence, relationships, hunt_pivots }, subject);
+    keepWorstProducts(assessment, sizes);
+    return { assessment, evidence, relationships, hunt_pivots };
   }
 
   private assessmentOf(
@@ -118,18 +158,17 @@ type FollowUp = {
 };
 
 /** The counts stay whole, and the products that remain keep their order. */
-function keepWorstProducts({ metadata }: FollowUp['assessment'], most: number): void {
+function keepWorstProducts({ metadata }: FollowUp['assessment'], sizes: Sizes): void {
   const { applicability: products = [] } = metadata as { applicability?: ProductApplicability[] };
-  if (products.length <= most) return;
   const rankOf = ({ status, product_match }: ProductApplicability): number =>
     2 * WORST_FIRST.indexOf(status) + Number(product_match !== 'product');
-  const kept = new Set(products.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, most));
-  Object.assign(metadata, { applicability: products.filter((product) => kept.has(product)), truncated: true });
-}
-
-/** The steps repeat the subject's name some fifteen times. A long URL stands whole in the first resolution only. */
-function withNameAbridged(steps: FollowUp, { name }: Identity): FollowUp {
-  if (name.length <= LONGEST_REPEATED_NAME) return steps;
-  const short = abridge(name, LONGEST_REPEATED_NAME);
-  return JSON.parse(JSON.stringify(steps), (_, value: unknown) => (value === name ? short : value)) as FollowUp;
+  const kept = new Set<ProductApplicability>();
+  let bytes = 0;
+  for (const product of products.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, sizes.products)) {
+    bytes += Buffer.byteLength(JSON.stringify(product));
+    if (bytes > sizes.productBytes) break;
+    kept.add(product);
+  }
+  if (kept.size < products.length)
+    Object.assign(metadata, { applicability: products.filter((product) => kept.has(product)), truncated: true });
 }

@@ -2,15 +2,15 @@ import { Injectable } from '@nestjs/common';
 import { isObservableType, latestOf, nameKey, typesNamed } from '../domain/index.js';
 import { sectorIdsOf } from '../evidence/index.js';
 import {
-  type Graph,
   graphOf,
   type Inquiry,
   KnowledgeService,
   libraryOf,
   MOST_PAGED_RESULTS,
+  shownName,
   SnapshotPages,
 } from '../knowledge/index.js';
-import { sourcesAbout, SubjectService, toSubject } from '../resolution/index.js';
+import { shownSubject, sourcesAbout, SubjectService } from '../resolution/index.js';
 import { DetectionFinder } from './finders/detection.finder.js';
 import { GraphRelationshipFinder } from './finders/graph.finder.js';
 import { IndicatorRelationshipFinder } from './finders/indicator.finder.js';
@@ -87,11 +87,11 @@ export class RelationshipsService {
       status: items.length > 0 ? 'ok' : 'no_relationships',
       input_mode: resolution.input_mode,
       resolution,
-      subject: toSubject(subject),
+      subject: shownSubject(subject, inquiry),
       relationship_types: types,
       max_results: page.size,
       items: items.map((related) =>
-        toItem(related, graph, library.lastReportedTogether(subject.id, related.target.id)),
+        toItem(related, inquiry, library.lastReportedTogether(subject.id, related.target.id)),
       ),
       next_cursor: nextCursor,
       metadata: { ...this.knowledge.metadata(inquiry, sourcesAbout(subject.type, inquiry)), truncated },
@@ -99,12 +99,12 @@ export class RelationshipsService {
   }
 }
 
-function toItem(related: Related, graph: Graph, lastReported: string | undefined): RelationshipItem {
+function toItem(related: Related, inquiry: Inquiry, lastReported: string | undefined): RelationshipItem {
   const { target, evidenceIds } = related;
   const type = relatedTypeOf(target.type);
   return {
     canonical_id: target.id,
-    canonical_name: target.name,
+    canonical_name: shownName(target.name, inquiry),
     target_entity_type: type,
     relationship_type: type,
     evidence_count: evidenceIds.length,
@@ -116,7 +116,7 @@ function toItem(related: Related, graph: Graph, lastReported: string | undefined
       evidence_ids: evidenceIds.slice(0, LISTED_EVIDENCE),
       path: related.path,
       indicator_type: type === 'ioc' ? target.type : undefined,
-      external_id: graph.entity(target.id)?.externalIds[0],
+      external_id: graphOf(inquiry).entity(target.id)?.externalIds[0],
       ...related.metadata,
     },
   };

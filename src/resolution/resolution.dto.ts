@@ -6,7 +6,7 @@ import {
   TYPE_NAMES,
   type TypeName,
 } from '../domain/index.js';
-import { KnowledgeMetadata, ListMetadata } from '../knowledge/index.js';
+import { type Inquiry, KnowledgeMetadata, ListMetadata, shownName } from '../knowledge/index.js';
 import {
   AgentRequest,
   BatchReply,
@@ -79,6 +79,11 @@ export class Subject {
 
 export function toSubject({ id, type, name }: Identity): Subject {
   return { canonical_id: id, entity_type: type, canonical_name: name };
+}
+
+/** The subject of a reply, which may be too long to repeat. */
+export function shownSubject({ id, type, name }: Identity, inquiry: Inquiry): Subject {
+  return { canonical_id: id, entity_type: type, canonical_name: shownName(name, inquiry) };
 }
 
 @Reply()

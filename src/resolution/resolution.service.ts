@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { readObservable, splitId, typesNamed } from '../domain/index.js';
-import { type Inquiry, KnowledgeService } from '../knowledge/index.js';
+import { type Inquiry, KnowledgeService, shownName } from '../knowledge/index.js';
 import { invalidField, withinBudget } from '../platform/index.js';
 import { sourcesOfType } from './describe-entity.js';
 import { EntityService } from './entity.service.js';
@@ -29,7 +29,10 @@ export class ResolutionService {
   }
 
   async resolve(request: ResolutionRequest, inquiry: Inquiry): Promise<ResolutionReply> {
-    const outcome = await this.match(request.query, typesNamed(request.expected_types), inquiry);
+    return this.reply(await this.match(request.query, typesNamed(request.expected_types), inquiry), request, inquiry);
+  }
+
+  async reply(outcome: Outcome, request: ResolutionRequest, inquiry: Inquiry): Promise<ResolutionReply> {
     const resolution = await this.present(outcome, 'query', request.resolution, inquiry);
     const { knowledge_version, degraded, degraded_reasons } = this.knowledge.metadata(
       inquiry,
@@ -89,11 +92,11 @@ export class ResolutionService {
     )) {
       candidates.push({
         canonical_id: identity.id,
-        canonical_name: identity.name,
+        canonical_name: shownName(identity.name, inquiry),
         entity_type: identity.type,
         match_type: type,
         score,
-        matched_on: matchedOn,
+        matched_on: shownName(matchedOn, inquiry),
         aliases: options.include_aliases ? this.entities.aliasesOf(identity, inquiry) : [],
         metadata: options.include_metadata ? await this.entities.factsOf(identity, inquiry) : {},
       });
@@ -103,7 +106,7 @@ export class ResolutionService {
       status: outcome.status,
       input_mode: inputMode,
       canonical_id: answer?.id ?? null,
-      canonical_name: answer?.name ?? null,
+      canonical_name: answer ? shownName(answer.name, inquiry) : null,
       entity_type: answer?.type ?? null,
       resolution_confidence: outcome.candidates[0]?.score ?? 0,
       candidates,

@@ -73,11 +73,14 @@ export class SubjectService {
   ): Promise<Outcome> {
     if (!id && !name) throw invalidField(['body', 'subject'], 'Give a canonical_id or a canonical_name', 'missing');
     if (id) {
-      const named = name && isObservableType(splitId(id)?.type ?? '') ? readObservable(name) : undefined;
+      const isObservable = isObservableType(splitId(id)?.type ?? '');
+      const named = inquiry.subject ?? (name && isObservable ? readObservable(name) : undefined);
       const identity = named?.id === id ? named : await this.entities.identify(id, inquiry);
       if (identity && types?.has(identity.type) === false) return NOT_FOUND;
       if (identity && graphOf(inquiry).entity(identity.id)) return resolvedAs(identity, 'exact');
       if (identity) return this.resolution.confirm(resolvedAs(identity, 'syntax'), identity.id, inquiry);
+      // A URL that a reply abridged would be read as another URL.
+      if (isObservable && name?.endsWith('…')) return NOT_FOUND;
     }
     return this.resolution.match(name || (id ?? ''), types, inquiry, ['subject', 'canonical_name']);
   }

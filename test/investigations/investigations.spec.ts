@@ -7,6 +7,8 @@ import { importFiles } from '../support/imports.js';
 import { AGENT_CONTEXT, runTis, startService, type TestService } from '../support/index.js';
 import { comparable, hydrateEveryId } from '../support/replies.js';
 
+const LONG_URL = `https://long.example/${'a'.repeat(8000)}`;
+
 let service: TestService;
 beforeAll(async () => {
   service = await startService();
@@ -14,6 +16,7 @@ beforeAll(async () => {
     ...WORLD_FILES,
     'rats.json': galaxyCluster('rat', { 'Blink\u001b[2J\u009b31m\u202eRat': { synonyms: ['BlinkRat'] } }),
     'blocklist.txt': 'https://drop.bad-host.example/a.bin\n',
+    'long.txt': [1, 2, 3, 4, 5, 6].map((number) => `${LONG_URL}?${number}\n`).join(''),
   });
 });
 afterAll(() => service.stop());
@@ -94,6 +97,14 @@ describe('an investigation', () => {
     expect(applicability.map(({ product }) => product)).toEqual([...products.slice(0, 4), 'Examplesoft Gateway']);
     expect([applicability_counts.unknown, body.metadata.truncated]).toEqual([501, true]);
   });
+
+  it('lists fewer products where they are long', async () => {
+    const products = Array.from({ length: 100 }, () => ({ product: 'Examplesoft Gateway', ref: 'r'.repeat(1000) }));
+    const request = { query: 'GateCrash', environment_context: { products } };
+    const { text, body } = await service.client.post('/v2/investigations', request);
+    expect(Buffer.byteLength(text)).toBeLessThan(64_000);
+    expect([body.assessment.metadata.applicability_counts.unknown, body.metadata.truncated]).toEqual([100, true]);
+  });
 });
 
 it('gives a client that openapi-typescript generates, which compiles and investigates', async () => {
@@ -144,14 +155,38 @@ it('gives a client that openapi-typescript generates, which compiles and investi
   }
 });
 
-it.each([
-  [1500, 'brief', 16_000],
-  [8000, 'standard', 64_000],
-])('investigates a URL of %i characters at %s in under %i bytes', async (length, detail_level, most) => {
-  const query = `https://long.example/${'a'.repeat(length)}`;
-  const reply = await service.client.ok('/v2/investigations', { query, options: { detail_level } });
-  expect(reply.resolution.canonical_name).toBe(query);
-  expect(Buffer.byteLength(JSON.stringify(reply))).toBeLessThan(most);
+describe('a long URL', () => {
+  const investigate = (query: string, detail_level: string) =>
+    service.client.post('/v2/investigations', { query, options: { detail_level } });
+
+  it.each([
+    ['listed with others as long', `${LONG_URL}?1`, 'malicious'],
+    ['listed with another query string', `${LONG_URL}?0`, 'suspicious'],
+    ['unlisted', `${LONG_URL}b`, 'unknown'],
+    ['nine times as long once normalised', `https://long.example/${'界'.repeat(8000)}`, 'unknown'],
+  ])('%s is judged whole, within the size of each level', async (_, query, disposition) => {
+    for (const [level, most] of Object.entries({ brief: 16_000, standard: 64_000 })) {
+      const { body, text } = await investigate(query, level);
+      expect(body.assessment.signals.disposition).toBe(disposition);
+      expect(Buffer.byteLength(text)).toBeLessThan(most);
+    }
+  });
+
+  it.each([
+    ['brief', LONG_URL.slice(0, 1000)],
+    ['standard', LONG_URL],
+  ])('stands whole in the resolution at %s', async (level, query) =>
+    expect((await investigate(query, level)).body.resolution.canonical_name).toBe(query),
+  );
+
+  it('is never taken for another when sent back abridged', async () => {
+    const assessAgain = async (query: string) => {
+      const { subject } = (await investigate(query, 'brief')).body.assessment;
+      return (await service.client.post('/v2/ioc-assessments', { subject })).body;
+    };
+    expect((await assessAgain(`${LONG_URL}?1`)).subject.canonical_name).toBe(`${LONG_URL}?1`);
+    expect((await assessAgain(`${LONG_URL}b`)).error_code).toBe('entity_not_resolved');
+  });
 });
 
 describe('tis investigate', () => {

@@ -14,6 +14,7 @@ import {
   listingEvidenceId,
   overallState,
   reputationListsOf,
+  shownName,
   weightOf,
 } from '../../knowledge/index.js';
 import type { AssessmentTask, Assessor } from '../assessor.js';
@@ -96,6 +97,7 @@ export class IocAssessor implements Assessor {
     ];
     const { attributions, techniques, industries } = enrichment;
     const stated = highest(basis.map(({ confidence }) => confidence));
+    const matched = basis[0] ?? listings[0];
     const isMatched = listings.length > 0 || tie !== undefined;
     return {
       components: components.filter(({ value }, position) => position === 0 || value > 0),
@@ -130,8 +132,8 @@ export class IocAssessor implements Assessor {
       metadata: {
         ioc_lookup_status: isMatched ? 'applied' : 'no_match',
         ioc_state: overallState(dossier) ?? 'unlisted',
-        matched_on: tie ?? matchOf(dossier, judgement),
-        matched_value: (basis[0] ?? listings[0])?.indicator.name ?? null,
+        matched_on: tie ?? (!matched ? 'none' : matched.indicator.id === subject.id ? 'exact' : 'same_file'),
+        matched_value: matched ? shownName(matched.indicator.name, inquiry) : null,
         sources_checked: index.sources,
         feed_eligible: feed.eligible,
         feed_ineligible_reason: feed.eligible ? undefined : feed.reason,
@@ -164,11 +166,6 @@ function confidenceOf({ disposition, basis }: Judgement, { reputation, listings 
   if (disposition !== 'benign' || basis.length > 0) return Math.min(support, CONFIDENCE_CEILING[disposition]);
   if (reputation.allowed || reputation.local) return 1;
   return (reputation.benign === 'known' ? 0.9 : 0.75) - (listings.length > 0 ? 0.15 : 0);
-}
-
-function matchOf({ subject, listings }: Dossier, { basis }: Judgement): 'exact' | 'same_file' | 'none' {
-  const matched = basis[0] ?? listings[0];
-  return !matched ? 'none' : matched.indicator.id === subject.id ? 'exact' : 'same_file';
 }
 
 function overlaps({ freshAt, details }: Listing, { start, end }: AssessmentTask['period']): boolean {

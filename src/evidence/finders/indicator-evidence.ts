@@ -3,7 +3,8 @@ import {
   type AllowlistEntry,
   type Evaluation,
   INDICATOR_EVIDENCE_TYPES,
-  type IndicatorIndex,
+  indicatorIndexOf,
+  type Inquiry,
   isAttribution,
   type Listing,
   type ListingState,
@@ -40,7 +41,8 @@ const LONGEST_VALUE_IN_A_LIST = 1000;
 const isoTime = (time: number | undefined): string | undefined =>
   time === undefined ? undefined : new Date(time).toISOString();
 
-export function describeListing(listing: Listing, index: IndicatorIndex, evaluation: Evaluation): Evidence {
+export function describeListing(listing: Listing, evaluation: Evaluation, inquiry: Inquiry): Evidence {
+  const index = indicatorIndexOf(inquiry);
   const { indicator, part, details, confidence } = listing;
   const state = stateOf(listing, evaluation);
   const [event] = index.eventsOf(listing);
@@ -55,7 +57,7 @@ export function describeListing(listing: Listing, index: IndicatorIndex, evaluat
     `${listing.seenAt === undefined ? 'dated' : 'seen'} ${dateOf(dayOf(listing.freshAt))}`,
     event && `in "${event.title}"`,
   ];
-  const shown = abridge(indicator.name, LONGEST_VALUE_IN_A_LIST);
+  const shown = abridge(indicator.name, inquiry.longestName ?? LONGEST_VALUE_IN_A_LIST);
   const title = `${part.source.name} ${VERB_OF_STATE[state]} ${shown}`;
   return {
     type: INDICATOR_EVIDENCE_TYPES.listing,

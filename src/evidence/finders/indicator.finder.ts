@@ -61,7 +61,7 @@ export class IndicatorEvidenceFinder implements EvidenceFinder {
     }
     const listings = await this.indicators.listings(indicatorIdOfEvidence(id), inquiry);
     const listing = listings.find((candidate) => listingEvidenceId(candidate) === id);
-    return listing && describeListing(listing, indicatorIndexOf(inquiry), this.indicators.evaluationOf(inquiry));
+    return listing && describeListing(listing, this.indicators.evaluationOf(inquiry), inquiry);
   }
 
   private async aboutFamily({ subject, limit }: Claim, inquiry: Inquiry): Promise<Finding[]> {
@@ -104,7 +104,7 @@ export class IndicatorEvidenceFinder implements EvidenceFinder {
       id: weighing.id ?? listingEvidenceId(listing),
       stance: weighing.stance,
       score: weighing.score,
-      describe: () => describeListing(listing, indicatorIndexOf(inquiry), this.indicators.evaluationOf(inquiry)),
+      describe: () => describeListing(listing, this.indicators.evaluationOf(inquiry), inquiry),
     };
   }
 }

@@ -1,4 +1,4 @@
-import type { Day } from '../../domain/index.js';
+import { abridge, type Day, type Identity, MAX_URL_LENGTH } from '../../domain/index.js';
 import type { Call } from '../../platform/index.js';
 import type { Knowledge } from './knowledge.js';
 
@@ -7,4 +7,13 @@ export interface Inquiry {
   readonly knowledge: Knowledge;
   readonly day: Day;
   readonly call: Call;
+  /** For the steps of an investigation: what its first step resolved. */
+  readonly subject?: Identity | undefined;
+  /** For the same steps, which together repeat a URL some twenty times: how much of a name they show. */
+  readonly longestName?: number;
+}
+
+/** Normalising a URL can make it nine times as long as a request allows. */
+export function shownName(name: string, { longestName = MAX_URL_LENGTH }: Pick<Inquiry, 'longestName'>): string {
+  return name.length > longestName ? abridge(name, longestName) : name;
 }
