@@ -1,7 +1,9 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { assess, bundle, mispEvent, stix, stixId } from '../indicators/fixtures.js';
+import { assess, bundle, mispEvent, stix, stixId, warningList } from '../indicators/fixtures.js';
+import { attackBundle, attackObject, galaxyCluster, kevCatalogue, uuidOf } from '../support/graph-files.js';
 import { importFiles, importPaths, startService, type TestService, writeFiles } from '../support/index.js';
+import { zipOf } from '../support/zip.js';
 
 let service: TestService;
 beforeAll(async () => (service = await startService()));
@@ -58,6 +60,97 @@ describe('files of one name', () => {
     }
     expect(await listed('nutmeg', 'olive')).toHaveLength(2);
     expect((await service.client.ok('/v2/intel-search', { query: 'nutmeg' })).items).toHaveLength(1);
+  });
+});
+
+describe('an unrelated file withdraws nothing, and a newer copy withdraws what it lacks', () => {
+  type Save = (numbers: number[]) => unknown;
+  const table = (header: string, row: (number: number) => string) => (numbers: number[]) =>
+    [header, ...numbers.map(row), ''].join('\n');
+  const rules = (folder: string) => (numbers: number[]) =>
+    zipOf(
+      Object.fromEntries(
+        numbers.map((n) => [
+          `${folder}/${n}.yml`,
+          `title: Rule ${n}\nlogsource: {product: windows}\ndetection: {a: b}\n`,
+        ]),
+      ),
+    );
+  const cluster = (type: string, uuid?: string) => (numbers: number[]) => ({
+    ...galaxyCluster(type, Object.fromEntries(numbers.map((n) => [`Weevil ${n}`, {}]))),
+    uuid,
+  });
+  const allowed = (title: string) => (numbers: number[]) =>
+    warningList(
+      title,
+      'hostname',
+      numbers.map((n) => `host-${n}.example`),
+    );
+  const matrix = (domain: string) => (numbers: number[]) =>
+    attackBundle(
+      numbers.map((n) => attackObject('attack-pattern', `T900${n}`, `Trick ${n}`)),
+      domain,
+    );
+  const mappings = (mapping_framework: string) => (numbers: number[]) => ({
+    metadata: { mapping_framework, technology_domain: 'enterprise' },
+    mapping_objects: numbers.map((n) => ({ capability_id: `CVE-2026-1000${n}`, attack_object_id: 'T9001' })),
+  });
+  const scores = (banner: string) => table(`${banner}cve,epss,percentile`, (n) => `CVE-2026-1000${n},0.5,0.5`);
+  const servers = table('IP Address,Port,Status,Malware', (n) => `192.0.2.${n},443,open,InkDrop`);
+
+  it.each<[string, string, Save, Save?]>([
+    ['Sigma archives', 'rules.zip', rules('ours')],
+    ["Sigma archives in SigmaHQ's layout", 'sigma.zip', rules('rules/windows')],
+    ['galaxy clusters', 'cluster.json', cluster('rat', uuidOf('ours')), cluster('rat', uuidOf('theirs'))],
+    ['galaxy clusters with no UUID', 'cluster.json', cluster('wiper')],
+    ['warning lists', 'allow.json', allowed('Allowlist')],
+    ['a public warning list and its namesake', 'google.json', allowed('List of known google domains'), allowed('Ours')],
+    ['ATT&CK and another matrix', 'matrix.json', matrix('enterprise-attack'), matrix('drone-attack')],
+    ['mappings', 'mappings.json', mappings('kev'), mappings('cve')],
+    ['EPSS and a table of a few scores', 'scores.csv', scores('#score_date:2026-08-20\n'), scores('')],
+    [
+      'KEV and a few of its rows',
+      'kev',
+      (numbers) => kevCatalogue(numbers.map((n) => `CVE-2026-1000${n}`)),
+      table('cveID,vendorProject,dateAdded', (n) => `CVE-2026-1000${n},Examplesoft,2026-08-20`),
+    ],
+    ['trails', 'inkdrop.txt', table('# Copyright (c) Maltrail developers', (n) => `trail-${n}.example`)],
+    ["tables with headings like Feodo's", 'servers.csv', servers],
+    [
+      'lists of tweets',
+      'today.csv',
+      table('', (n) => `2026-08-20,jo,ip,192.0.2.${n},#c2,https://x.com/jo/status/${n}`),
+    ],
+    [
+      'reading lists',
+      'index.csv',
+      table('Filename,Title,Source,Link', (n) => `f${n},On ${n},Acme,https://a.example/${n}`),
+    ],
+  ])('%s', async (_, name, save, saveOther = save) => {
+    const load = async (content: unknown) => (await importFiles(service, { [name]: content })).sources;
+    expect(await load(save([1, 2, 3]))).toMatchObject([{ added: 3 }]);
+    expect(await load(saveOther([7, 8]))).toMatchObject([{ added: 2, withdrawn: 0 }]);
+    expect(await load(save([1, 2, 4]))).toMatchObject([{ added: 1, unchanged: 2 }]);
+    expect(await load(save([1, 4]))).toMatchObject([{ added: 0, withdrawn: 1 }]);
+  });
+
+  it('a MISP event and its line in an index', async () => {
+    await importFiles(service, { 'e.json': mispEvent(3, [{ type: 'domain', value: 'linden.example' }]) });
+    await importFiles(service, { 'index.json': [mispEvent(3, [], { attribute_count: '1' }).Event] });
+    expect(await listed('linden')).toEqual(['linden']);
+  });
+
+  it('the files of an archive in a snapshot source', async () => {
+    const indicator = (n: number) =>
+      bundle(stix('indicator', n, { pattern: `[domain-name:value = 'oak-${n}.example']` }));
+    const bundles = (numbers: number[]) =>
+      zipOf(Object.fromEntries(numbers.map((n) => [`${n}.json`, JSON.stringify(indicator(n))])));
+    for (const save of [rules('ours'), bundles]) {
+      const load = async (...numbers: number[]) =>
+        (await importFiles(service, { 'all.zip': save(numbers) }, { source: 'whole', mode: 'snapshot' })).sources;
+      expect(await load(1, 2)).toMatchObject([{ added: 2, withdrawn: 0 }]);
+      expect(await load(3)).toMatchObject([{ added: 1, withdrawn: 2 }]);
+    }
   });
 });
 

@@ -44,6 +44,7 @@ export function attackBundle(objects: any[], domain = 'enterprise-attack') {
 
 export const galaxyCluster = (type: string, values: Record<string, object>) => ({
   type,
+  uuid: uuidOf(type),
   values: Object.entries(values).map(([value, meta]) => ({ value, uuid: uuidOf(type + value), meta })),
 });
 

@@ -1,5 +1,5 @@
 import { type AddressRange, type ObservableType, readAddressRange, readObservable } from '../../domain/index.js';
-import type { Part } from '../store/source.js';
+import { type Part, unnumberedPartName } from '../store/source.js';
 import { RangeIndex } from './range-index.js';
 import type { WarningListDetails } from './records.js';
 import { WARNING_KINDS, type WarningClass, type WarningKind, warningKindOf } from './warning-classes.js';
@@ -45,7 +45,7 @@ export class WarningList {
 
   constructor(readonly part: Part) {
     this.name = part.name;
-    this.kind = warningKindOf(part.name);
+    this.kind = warningKindOf(unnumberedPartName(part.name));
     this.class = WARNING_KINDS[this.kind];
     this.details = part.details as WarningListDetails;
     this.coversSubdomains = this.details.match !== 'string' || ['service', 'tenants', 'popular'].includes(this.kind);

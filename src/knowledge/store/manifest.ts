@@ -16,6 +16,8 @@ export interface StoredPart extends Omit<Part, 'source' | 'licence'> {
   readonly markings?: Readonly<Record<string, Tlp | null>> | undefined;
   /** Where its file was, if it has only a file's name to go by. */
   readonly path?: string | undefined;
+  /** What its file or download is known by, in place of a path. */
+  readonly identity?: string | undefined;
 }
 
 /** What a knowledge version consists of, records apart. */

@@ -53,3 +53,12 @@ export function provenanceOf(part: Part): Provenance {
 export function partsHolding(parts: Iterable<Part>, table: { readonly name: string }): Part[] {
   return [...parts].filter(({ counts }) => counts[table.name]);
 }
+
+/** Unrelated files of one name are numbered. No file's name has two slashes in it. */
+export function numberedPartName(name: string, number: number): string {
+  return number === 1 ? name : `${name}//${number}`;
+}
+
+export function unnumberedPartName(name: string): string {
+  return name.replace(/\/\/\d+$/, '');
+}

@@ -24,15 +24,17 @@ export interface ParsedPart {
   readonly publisher?: string;
   /** The id by which other files may refer to that publisher without naming it. */
   readonly publisherId?: string;
-  /** The same in every download, and unique within the source. */
+  /** The same in every download. Only a snapshot's or a window's must be unique within the source. */
   readonly name: string;
   /**
    * snapshot: this file is the whole part, so absence is withdrawal.
    * window: it adds to the part and updates it; absence means nothing.
-   * member: the files of one import that name this part are together a snapshot.
-   * file: a snapshot whose name is only its file's, which other files may have too. Its rows may be read twice.
+   * file: a snapshot whose name unrelated files may have too. Its rows may be read twice.
+   * member: the files of one archive that name this part are together such a file.
    */
-  readonly mode: 'snapshot' | 'window' | 'member' | 'file';
+  readonly mode: 'snapshot' | 'window' | 'file' | 'member';
+  /** What tells it from other files of its name, wherever it is kept and however much it has changed. */
+  readonly identity?: string;
   /** The date that the file states, in ISO 8601. Keep such dates out of the records, so that they don't change. */
   readonly datedAt?: string;
   /** Its rows have no dates of their own: without `datedAt`, the part takes the time of the import. */

@@ -39,7 +39,10 @@ export const kevFormat: Format = {
       );
     }
     const rows = vulnerabilities.map((row) => readListing(asObject(row) ?? {}, order));
-    return [{ source: 'kev', name: 'catalogue', mode: 'snapshot', datedAt: readTime(dateReleased), rows }];
+    // A table states no count, and may be the few rows that someone filtered out.
+    return [
+      { source: 'kev', name: 'catalogue', mode: table ? 'file' : 'snapshot', datedAt: readTime(dateReleased), rows },
+    ];
   },
 };
 

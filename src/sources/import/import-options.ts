@@ -12,6 +12,8 @@ export interface ImportOptions {
   readonly source?: string | undefined;
   /** Even of those. */
   readonly forceSource?: boolean | undefined;
+  /** Each file is the next copy of the one that was last downloaded under its name. */
+  readonly isDownload?: boolean | undefined;
   /** Skips recognition. */
   readonly format?: string | undefined;
   /** A file that is recognised as any other format is skipped. */

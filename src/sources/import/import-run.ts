@@ -9,10 +9,16 @@ import type { Format, ParsedPart } from '../formats/format.js';
 import { formatNamed, recogniseFormat, whyUnrecognised } from '../formats/formats.js';
 import type { ImportOptions } from './import-options.js';
 import type { ReportBuilder } from './import-report.js';
-import { PartImporter } from './part-importer.js';
+import type { Home } from './namesakes.js';
+import { PartImporter, type PartOrigin } from './part-importer.js';
 
 /** Each is held in memory until the end. */
 const MOST_WAITING_FILES = 50;
+
+interface WaitingFile {
+  readonly path: string;
+  readonly land: () => Promise<void>;
+}
 
 /** One import: each file in turn, into one write session. */
 export class ImportRun {
@@ -20,7 +26,8 @@ export class ImportRun {
   private readonly partNames = new Set<string>();
   private readonly markings = new Map<string, Tlp | null>();
   private readonly sourcesByPublisherId = new Map<string | undefined, string>();
-  private readonly waiting: { path: string; land: () => Promise<void> }[] = [];
+  private readonly waiting: WaitingFile[] = [];
+  private readonly members: WaitingFile[] = [];
   private readonly failedPaths: string[] = [];
   private path = '';
 
@@ -46,7 +53,7 @@ export class ImportRun {
       else if (this.options.include?.(found.file) !== false)
         await this.attempt(found.file.path, () => this.readFile(found.file, found.siblings));
     }
-    for (const { path, land } of this.waiting) await this.attempt(path, land);
+    for (const { path, land } of [...this.waiting, ...this.members]) await this.attempt(path, land);
     await this.parts.finish(this.failedPaths);
     await this.options.end?.(this.session, this.partNames, this.builder.report.skipped_files.length === 0);
     const realDataArrived = this.builder.report.sources.some(({ name, added }) => name !== STARTER_SOURCE && added > 0);
@@ -79,23 +86,45 @@ export class ImportRun {
     });
     for (const { markings = [] } of parts) this.learn(markings);
     const land = (): Promise<void> => this.land(parts, format, file);
-    if (!parts.some(({ waits }) => waits) || this.waiting.length === MOST_WAITING_FILES) return land();
-    this.waiting.push({ path: file.path, land });
+    const members = parts.filter(({ mode }) => mode === 'member');
+    for (const member of members) this.parts.expect(member, this.originOf(member, format, file));
+    const waits = parts.some((part) => part.waits) && this.waiting.length < MOST_WAITING_FILES;
+    if (members.length === 0 && !waits) return land();
+    (waits ? this.waiting : this.members).push({ path: file.path, land });
   }
 
   private async land(parts: readonly ParsedPart[], format: Format, file: InputFile): Promise<void> {
-    const { mode, forceSource } = this.options;
-    const home = forceSource ? undefined : resolve(file.path);
     for (const part of parts) {
-      const source = this.sourceOf(part, file);
-      const origin = { source, format: format.name, path: file.path, fileName: file.archive?.name ?? file.name, home };
+      const origin = this.originOf(part, format, file);
+      const { source } = origin;
       const publisherId =
         part.publisher && source.name === sourceNameFor(part.publisher) ? part.publisherId : undefined;
-      this.partNames.add(await this.parts.import({ ...part, publisherId, mode: mode ?? part.mode }, origin));
+      this.partNames.add(await this.parts.import({ ...part, publisherId, mode: this.modeOf(part, file) }, origin));
       if (publisherId) this.sourcesByPublisherId.set(publisherId, source.name);
       this.session.putSource(source);
     }
     this.builder.report.files_read++;
+  }
+
+  /** In a source that the operator calls a snapshot, the files of an archive are one snapshot, and not each the next. */
+  private modeOf(part: ParsedPart, { archive }: InputFile): ParsedPart['mode'] {
+    const { mode = part.mode } = this.options;
+    const sharesItsPart = part.mode === 'window' || part.mode === 'member';
+    return mode === 'snapshot' && archive && sharesItsPart ? 'member' : mode;
+  }
+
+  private originOf(part: ParsedPart, format: Format, file: InputFile): PartOrigin {
+    const [source, fileName] = [this.sourceOf(part, file), file.archive?.name ?? file.name];
+    return { source, format: format.name, path: file.path, fileName, home: this.homeOf(part, file) };
+  }
+
+  private homeOf({ identity, mode }: ParsedPart, { name, path, archive }: InputFile): Home {
+    const { forceSource, isDownload, mode: chosenMode } = this.options;
+    if (identity !== undefined) return { identity };
+    const wholeArchive = mode === 'member' ? archive : undefined;
+    if (isDownload || chosenMode === 'snapshot')
+      return { identity: `received as ${wholeArchive?.name ?? archive?.member ?? name}` };
+    return forceSource ? {} : { path: resolve(wholeArchive ? path.slice(0, -wholeArchive.member.length) : path) };
   }
 
   /** Where two files define one marking, the stricter holds. */

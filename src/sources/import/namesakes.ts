@@ -1,8 +1,20 @@
-import { type RecordKey, REPORTS, type StoredPart, type WriteSession } from '../../knowledge/index.js';
+import { groupBy } from '../../domain/index.js';
+import {
+  LISTINGS,
+  numberedPartName,
+  type RecordKey,
+  REPORTS,
+  type StoredPart,
+  unnumberedPartName,
+  type WriteSession,
+} from '../../knowledge/index.js';
 import type { ParsedPart } from '../formats/format.js';
 
 /** Of the parts that other files of the same name brought, this many are compared with a new file. */
 const MOST_COMPARED = 8;
+
+/** How a file is known again. An upload has neither. */
+export type Home = Pick<StoredPart, 'path' | 'identity'>;
 
 export interface Placement {
   /** The part that the file is to be. */
@@ -15,43 +27,56 @@ export interface Placement {
 
 /** The parts that files of one name have in one source. */
 interface Family {
-  size: number;
+  lastNumber: number;
   /** Those from before this import, that no file of it has taken. */
   readonly free: Map<string, StoredPart>;
-  readonly byPath: Map<string | undefined, StoredPart>;
+  /** Their names, by identity or path. */
+  readonly byHome: Map<string | undefined, string>;
 }
 
 /**
- * Every team has many files called iocs.txt. One replaces another only if it is at the same path, or is plainly a newer
+ * Every team has many files called iocs.txt. One replaces another only if it has the same home, or is plainly a newer
  * copy of it.
  */
 export class Namesakes {
   private readonly families = new Map<string, Family>();
+  private readonly stored: Map<string, StoredPart[]>;
 
-  constructor(private readonly session: WriteSession) {}
+  constructor(private readonly session: WriteSession) {
+    this.stored = groupBy(session.allParts, ({ source, name }) => familyKey(source, unnumberedPartName(name)));
+  }
 
-  async place(part: ParsedPart, source: string, path: string | undefined): Promise<Placement> {
+  async place(part: ParsedPart, source: string, { path, identity }: Home): Promise<Placement> {
     const family = this.familyOf(source, part.name);
-    const same = path === undefined ? undefined : family.byPath.get(path);
-    if (same && family.free.delete(same.name)) return { name: same.name };
+    const home = identity ?? path;
+    const same = home === undefined ? undefined : family.byHome.get(home);
+    const placement = same === undefined ? await this.placeByContent(part, source, path) : { name: same };
+    family.free.delete(placement.name);
+    family.byHome.delete(placement.replaces?.identity ?? placement.replaces?.path);
+    family.byHome.set(home, placement.name);
+    return placement;
+  }
 
+  /** Removes the earlier parts of a name, all but the first, and returns how many records that withdraws. */
+  async removeOthers(source: string, name: string): Promise<number> {
+    const key = familyKey(source, name);
+    let withdrawn = 0;
+    for (const held of this.stored.get(key) ?? [])
+      if (held.name !== name) withdrawn += await this.session.removePart(held);
+    this.stored.delete(key);
+    this.families.delete(key);
+    return withdrawn;
+  }
+
+  private async placeByContent(part: ParsedPart, source: string, path: string | undefined): Promise<Placement> {
+    const family = this.familyOf(source, part.name);
     const others = likeliestFirst([...family.free.values()], path).slice(0, MOST_COMPARED);
     const replaces = others.length > 0 ? await this.earlierCopy(part, others) : undefined;
-    if (replaces && family.free.delete(replaces.name)) return { name: replaces.name, replaces };
-    return { name: numbered(part.name, ++family.size), beside: others[0] };
-  }
-
-  /** For a file that could not be read, so that the numbers in use have no gap. */
-  release(source: string, part: ParsedPart, { name }: Placement): void {
-    if (!this.session.part(source, name)) this.familyOf(source, part.name).size--;
-  }
-
-  /** Removes all but the first part of a name, and returns how many records that withdraws. */
-  async removeOthers(source: string, name: string): Promise<number> {
-    let withdrawn = 0;
-    for (let number = 2, held; (held = this.session.part(source, numbered(name, number))); number++)
-      withdrawn += await this.session.removePart(held);
-    return withdrawn;
+    if (replaces) return { name: replaces.name, replaces };
+    let name: string;
+    do name = numberedPartName(part.name, ++family.lastNumber);
+    while (this.session.part(source, name));
+    return { name, beside: others[0] };
   }
 
   /** The one that it shares most with, if that is half of the shorter of the two and not just a few values. */
@@ -68,21 +93,22 @@ export class Namesakes {
   }
 
   private familyOf(source: string, name: string): Family {
-    let family = this.families.get(`${source}\n${name}`);
+    const key = familyKey(source, name);
+    let family = this.families.get(key);
     if (family) return family;
-    family = { size: 0, free: new Map(), byPath: new Map() };
-    for (let held; (held = this.session.part(source, numbered(name, family.size + 1))); family.size++) {
-      family.free.set(held.name, held);
-      family.byPath.set(held.path, held);
-    }
-    this.families.set(`${source}\n${name}`, family);
+    const parts = this.stored.get(key) ?? [];
+    family = {
+      lastNumber: 0,
+      free: new Map(parts.map((part) => [part.name, part])),
+      byHome: new Map(parts.map((part) => [part.identity ?? part.path, part.name])),
+    };
+    this.families.set(key, family);
     return family;
   }
 }
 
-/** No file's name has two slashes in it. */
-function numbered(name: string, number: number): string {
-  return number === 1 ? name : `${name}//${number}`;
+function familyKey(source: string, name: string): string {
+  return `${source}\n${name}`;
 }
 
 /** Those in a folder of the same name, and then the newest. */
@@ -106,5 +132,6 @@ async function keysOf({ rows }: ParsedPart): Promise<RecordKey[]> {
 /** What a part is about. A listing's key goes on to its port and date, which a newer copy may change. */
 function subjectsOf(keys: readonly RecordKey[]): Set<string> {
   const values = keys.filter(({ table }) => table !== REPORTS.name);
-  return new Set((values.length > 0 ? values : keys).map(({ key }) => key.split(' ', 1)[0] ?? key));
+  const subjectOf = ({ table, key }: RecordKey): string => (table === LISTINGS.name && key.split(' ', 1)[0]) || key;
+  return new Set((values.length > 0 ? values : keys).map(subjectOf));
 }

@@ -14,7 +14,7 @@ import type { ParsedPart, ParsedRow } from '../formats/format.js';
 import { Admission } from './admission.js';
 import { FutureDates } from './future-dates.js';
 import type { ReportBuilder } from './import-report.js';
-import { Namesakes } from './namesakes.js';
+import { type Home, Namesakes, type Placement } from './namesakes.js';
 
 export interface PartOrigin {
   readonly source: Source;
@@ -23,8 +23,14 @@ export interface PartOrigin {
   readonly path: string;
   /** Its own name, or that of the archive that holds it. */
   readonly fileName: string;
-  /** Where the file is kept. An upload or a download is kept nowhere. */
-  readonly home: string | undefined;
+  readonly home: Home;
+}
+
+/** The members of one archive that are one part. */
+interface Archive {
+  readonly origin: PartOrigin;
+  readonly rows: ParsedRow[];
+  placement?: Placement;
 }
 
 interface OpenPart {
@@ -41,6 +47,7 @@ export class PartImporter {
   /** Parts that further files of this import may add to. */
   private readonly open = new Map<string, OpenPart>();
   private readonly snapshotPaths = new Map<string, string>();
+  private readonly archives = new Map<string, Archive>();
   private readonly namesakes: Namesakes;
   private readonly future: FutureDates;
   private readonly now: string;
@@ -56,14 +63,28 @@ export class PartImporter {
     this.now = clock.now().toISOString();
   }
 
+  /** Takes note of a member before any is imported, since only all of them together show what their archive replaces. */
+  expect(member: ParsedPart, origin: PartOrigin): void {
+    const key = archiveKey(member, origin);
+    const archive = this.archives.get(key) ?? { origin, rows: [] };
+    if (isWhole(member.rows)) for (const row of member.rows) archive.rows.push(row);
+    this.archives.set(key, archive);
+  }
+
   /** Returns the name under which it is held. */
   async import(parsed: ParsedPart, origin: PartOrigin): Promise<string> {
     const { source, path, home } = origin;
     if (this.future.has(parsed.datedAt))
       this.report.warn(`${path}: its date, ${parsed.datedAt?.slice(0, 10)}, is in the future and is ignored`);
     const part = this.future.offPart(parsed);
+    const archive = part.mode === 'member' ? this.archives.get(archiveKey(part, origin)) : undefined;
+    if (archive) {
+      archive.placement ??= await this.namesakes.place({ ...part, rows: archive.rows }, source.name, home);
+      await this.land({ ...part, name: archive.placement.name }, origin);
+      return archive.placement.name;
+    }
     if (part.mode !== 'file') {
-      await this.land(part, { ...origin, home: undefined });
+      await this.land(part, { ...origin, home: {} });
       // A source that the operator calls a snapshot has one file of each name.
       const withdrawn = part.mode === 'snapshot' ? await this.namesakes.removeOthers(source.name, part.name) : 0;
       this.report.count(source.name, { ...noChanges(), withdrawn });
@@ -71,16 +92,16 @@ export class PartImporter {
     }
 
     const placement = await this.namesakes.place(part, source.name, home);
-    const { name, replaces, beside } = placement;
-    const changes = await this.land({ ...part, name, mode: 'snapshot' }, origin).catch((error: unknown) => {
-      this.namesakes.release(source.name, part, placement);
-      throw error;
-    });
-    const other = (replaces ?? beside)?.path ?? `the earlier ${part.name}`;
+    const changes = await this.land({ ...part, name: placement.name, mode: 'snapshot' }, origin);
+    this.explain(placement, path, changes);
+    return placement.name;
+  }
+
+  private explain({ replaces, beside }: Placement, path: string, changes: Changes): void {
+    const other = (replaces ?? beside)?.path ?? 'an earlier file';
     if (beside) this.report.warn(`${path}: kept beside ${other}, with which it has little in common`);
     if (replaces && changes.withdrawn + changes.changed > 0)
       this.report.warn(`${path}: replaces ${other}, as a newer copy of it`);
-    return name;
   }
 
   private async land(part: ParsedPart, origin: PartOrigin): Promise<Changes> {
@@ -138,6 +159,9 @@ export class PartImporter {
   async finish(failedPaths: readonly string[]): Promise<void> {
     const failedNames = new Set(failedPaths.flatMap((path) => path.split(/[\\/]/)).map(withoutGz));
     const anArchiveFailed = failedPaths.some((path) => /\.zip$/i.test(path));
+    const archivesByPart = new Map(
+      [...this.archives.values()].map((held) => [`${held.origin.source.name}\n${held.placement?.name}`, held]),
+    );
     for (const [id, { writer, description, isMember, fileNames }] of this.open) {
       const mayLackAFile = anArchiveFailed || [...fileNames].some((name) => failedNames.has(name));
       if (isMember && mayLackAFile) {
@@ -148,6 +172,8 @@ export class PartImporter {
         const changes = noChanges();
         await writer.withdrawAbsent(changes);
         this.report.count(description.source, changes);
+        const { origin, placement } = archivesByPart.get(id) ?? {};
+        if (origin && placement) this.explain(placement, origin.home.path ?? origin.fileName, changes);
       }
       this.close(id);
     }
@@ -172,7 +198,7 @@ export class PartImporter {
       licence: part.licence,
       revision: part.revision,
       details: part.details ?? {},
-      path: home,
+      ...home,
       publisherId: stored?.publisherId ?? part.publisherId,
       markings: part.markings?.size ? { ...stored?.markings, ...Object.fromEntries(part.markings) } : stored?.markings,
       datedAt: part.mode === 'window' ? latestOf([datedAt, stored?.datedAt]) : datedAt,
@@ -184,6 +210,10 @@ export class PartImporter {
     this.onRows();
     return admission.admit(rows);
   }
+}
+
+function archiveKey({ name }: ParsedPart, { source, home }: PartOrigin): string {
+  return `${source.name}\n${name}\n${home.identity ?? home.path}`;
 }
 
 function isWhole(rows: ParsedPart['rows']): rows is readonly ParsedRow[] {

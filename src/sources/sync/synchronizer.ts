@@ -155,7 +155,10 @@ export class Synchronizer {
       formerCheckpoint: kept?.position,
       keepCheckpoint: (position) => this.subscriptions.keepCheckpoint(subscription, { basis, position }),
       importFiles: (paths, replaces) =>
-        this.imports.run({ paths, source, subscriptionId: id, formats, members, mode, replaces }, folder),
+        this.imports.run(
+          { paths, source, subscriptionId: id, formats, members, mode, replaces, isDownload: true },
+          folder,
+        ),
     });
   }
 }

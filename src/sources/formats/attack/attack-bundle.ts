@@ -46,9 +46,14 @@ export class AttackBundle {
     );
   }
 
-  /** A whole domain has its matrix. An excerpt has none, and must not replace the domain. */
+  /** A whole domain has its matrix. An excerpt has none, another framework has its own, and neither may replace it. */
   get isWholeDomain(): boolean {
-    return this.matrices.length > 0;
+    return this.matrices.some((matrix) => {
+      const ids = asObjects(matrix.external_references).flatMap(({ external_id }) => asText(external_id) ?? []);
+      return (ids.length > 0 ? ids : this.objects.flatMap((object) => asTexts(object.x_mitre_domains))).includes(
+        this.domain,
+      );
+    });
   }
 
   get domain(): string {

@@ -23,7 +23,7 @@ export const galaxyFormat: Format = {
   },
 
   async parse(file, context) {
-    const { type, values } = asObject(await file.json()) ?? {};
+    const { type, uuid, values } = asObject(await file.json()) ?? {};
     const cluster = asText(type);
     if (!cluster || !Array.isArray(values) || values.length === 0)
       throw new UnreadableInput('not a galaxy cluster: it needs a type and values');
@@ -33,11 +33,13 @@ export const galaxyFormat: Format = {
       : values.map(() => ({
           skipped: `the cluster "${cluster.slice(0, 60)}" describes no type of entity that is used`,
         }));
-    // Anyone can write a cluster, and a private one must not replace the public one of its type.
+    // Anyone can write a cluster, so its type alone doesn't say which it is.
+    const id = asText(uuid)?.slice(0, LONGEST_NAME).toLowerCase();
+    const part = id
+      ? ({ name: `${cluster} ${id}`, mode: 'snapshot' } as const)
+      : ({ name: cluster, mode: 'file' } as const);
     const source = context.source ?? 'galaxy';
-    return [
-      { source, name: cluster, mode: 'snapshot', licence: kind?.licence, details: { standing: kind?.standing }, rows },
-    ];
+    return [{ ...part, source, licence: kind?.licence, details: { standing: kind?.standing }, rows }];
   },
 };
 

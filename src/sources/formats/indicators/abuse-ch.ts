@@ -29,11 +29,13 @@ function revisionAt(time: string | undefined): number | undefined {
 export const threatFoxFormat = exportFormat({
   name: 'threatfox',
   signatures: [
-    ['ioc_value', 'ioc_type', 'threat_type'],
-    ['ioc_value', 'ioc_type', 'confidence_level'],
     ['ioc_value', 'ioc_type', 'first_seen_utc'],
     ['ioc_value', 'malware_printable'],
     ['ioc', 'ioc_type', 'malware_printable'],
+  ],
+  plainSignatures: [
+    ['ioc_value', 'ioc_type', 'threat_type'],
+    ['ioc_value', 'ioc_type', 'confidence_level'],
   ],
   title: /threatfox/i,
   partOf: () => ({ name: 'iocs', mode: 'window' }),
@@ -141,6 +143,8 @@ export const feodoFormat = exportFormat({
   signatures: [
     ['dst_ip', 'c2_status'],
     ['dst_ip', 'dst_port', 'first_seen_utc', 'malware'],
+  ],
+  plainSignatures: [
     ['ip_address', 'last_online'],
     ['ip_address', 'port', 'status', 'malware'],
   ],

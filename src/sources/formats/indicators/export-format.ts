@@ -13,6 +13,8 @@ export interface FeedExport {
   readonly name: string;
   /** Any one of these sets of field names tells its files from all others. */
   readonly signatures: readonly (readonly string[])[];
+  /** Sets that a team's own table may have too. They count in JSON, and in a table that names the feed. */
+  readonly plainSignatures?: readonly (readonly string[])[];
   /** Words of its banner or file name, by which a file with no rows is known. */
   readonly title: RegExp;
   partOf(head: string): Pick<ParsedPart, 'name' | 'mode'>;
@@ -23,16 +25,18 @@ const NO_ROWS = /^\s*(?:\[\s*\]|\{\s*\})\s*$/;
 const TIME_IN_JSON = /"(?:first_seen|last_seen|dateadded)\w*"\s*:\s*"([^"]{8,40})"/g;
 
 export function exportFormat(feed: FeedExport): Format {
-  const matches = (has: (name: string) => boolean): boolean => feed.signatures.some((names) => names.every(has));
+  const signatures = [...feed.signatures, ...(feed.plainSignatures ?? [])];
+  const matches = (has: (name: string) => boolean): boolean => signatures.some((names) => names.every(has));
   return {
     name: feed.name,
     recognises(file) {
       if (NO_ROWS.test(file.head)) return feed.title.test(file.path);
       if (isJson(file.head)) return matches((name) => new RegExp(`(?<!\\\\)"${name}"\\s*:`).test(file.head));
-      return tableWith(file, feed.signatures) !== undefined;
+      const namesTheFeed = feed.title.test(`${file.name}\n${/^\s*"?#[^]{0,1000}/.exec(file.head)?.[0] ?? ''}`);
+      return tableWith(file, namesTheFeed ? signatures : feed.signatures) !== undefined;
     },
     async parse(file) {
-      const table = tableWith(file, feed.signatures);
+      const table = tableWith(file, signatures);
       if (!table && !isJson(file.head))
         throw new UnreadableInput(`no header with the columns ${feed.signatures[0]?.join(', ')}`);
       const part = feed.partOf(file.head);

@@ -7,6 +7,7 @@ import { asWebAddress } from '../reading/json-values.js';
 const BANNER = /^#.*Maltrail\sdevelopers/im;
 const TRAIL_PATH =
   /(?:^|[\\/])(?:mal)?trails?(?:-\w+)?[\\/](?:static[\\/])?(?:malware|malicious|suspicious)[\\/][^\\/]+\.txt$/;
+const CLASS_FOLDER = /[\\/](malware|malicious|suspicious)[\\/][^\\/]+$/;
 const PLATFORM = /^(?:android|elf|osx|ios|python|powershell)_/;
 const NO_FAMILY = /^(?:generic|hacked|bot|sinkhole|mass_scanner)(?:_|$)/;
 const ATTACK_PAGE = /^# MITRE:.*attack\.mitre\.org\/(?:groups|software)\/([GS]\d{4})/m;
@@ -17,11 +18,13 @@ export const maltrailFormat: Format = {
   recognises: ({ head, path }) => BANNER.test(head.slice(0, 512)) || TRAIL_PATH.test(path),
   parse(file) {
     const name = file.name.replace(/\.txt$/i, '');
-    const isWeak = /[\\/]suspicious[\\/][^\\/]+$/.test(file.path) || name.startsWith('mass_scanner');
+    const folder = CLASS_FOLDER.exec(file.path)?.[1];
+    const isWeak = folder === 'suspicious' || name.startsWith('mass_scanner');
     const shared: Statement = name.startsWith('sinkhole_')
       ? { standing: 'context', details: { sinkhole: true } }
       : { standing: isWeak ? 'weak' : undefined, labels: isWeak ? [] : labelsOf(name, file.head) };
-    return Promise.resolve([{ source: 'maltrail', name, mode: 'snapshot', undated: true, rows: rowsOf(file, shared) }]);
+    const rows = { [Symbol.asyncIterator]: () => rowsOf(file, shared) };
+    return Promise.resolve([{ source: 'maltrail', name, mode: 'file', identity: folder, undated: true, rows }]);
   },
 };
 

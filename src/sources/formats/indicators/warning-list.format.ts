@@ -2,6 +2,7 @@ import {
   readWarningPattern,
   WARNING_ENTRIES,
   WARNING_MATCH_TYPES,
+  warningKindOf,
   type WarningListDetails,
   warningListName,
 } from '../../../knowledge/index.js';
@@ -25,11 +26,14 @@ export const warningListFormat: Format = {
     const folder = file.path.split(/[\\/]/).at(-2) ?? file.folder;
     const savedAs = file.name === 'list.json' ? folder : file.name.replace(/\.json$/i, '');
     const details = detailsOf(list, savedAs);
+    const name = warningListName(details.title, savedAs);
     return [
       {
         source: 'warninglists',
-        name: warningListName(details.title, savedAs),
-        mode: 'snapshot',
+        name,
+        mode: 'file',
+        // Many teams have a list called "Allowlist".
+        identity: warningKindOf(name) === 'other' ? undefined : details.title,
         details,
         rows: list.list.map((entry) => rowOf(entry, details)),
       },

@@ -32,11 +32,9 @@ function indexFormat(index: ReportIndex): Format {
       const rows = table ? await allNamedRows(file, { ...table, hasNoComments: true }) : await jsonRows(file);
       if (rows.length === 0) throw new UnreadableInput('the index has no rows');
       const order = (table && (await dateOrderOf(file))) ?? index.dateOrder;
-      // Without the publisher's file names it is someone's own reading list, which must not replace the index.
-      const part = rows.some((row) => 'filename' in row)
-        ? ({ name: 'index', mode: 'snapshot' } as const)
-        : ({ name: file.name, mode: 'file' } as const);
-      return [{ ...part, source: index.source, rows: rows.map((row) => listingOf(row, order)) }];
+      // It may as well be someone's own reading list, which must not replace the index.
+      const name = rows.some((row) => 'filename' in row) ? 'index' : file.name;
+      return [{ source: index.source, name, mode: 'file', rows: rows.map((row) => listingOf(row, order)) }];
     },
   };
 }

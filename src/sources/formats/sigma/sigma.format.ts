@@ -1,5 +1,5 @@
 import { type Document, parseAllDocuments } from 'yaml';
-import { type InputFile, UnreadableInput } from '../../files/input-file.js';
+import { UnreadableInput } from '../../files/input-file.js';
 import type { Format, ParsedRow } from '../format.js';
 import { asObject, type JsonObject } from '../reading/json-values.js';
 import { readRule } from './read-rule.js';
@@ -21,21 +21,13 @@ export const sigmaFormat: Format = {
     if (text.length > LONGEST_FILE) throw new UnreadableInput('a Sigma file may be 8 MiB at most');
     const repositoryPath = SIGMAHQ_PATH.exec(file.path.replaceAll('\\', '/'))?.[1];
     const rows = readRules(text, repositoryPath);
-    return [{ ...partOf(file, repositoryPath !== undefined), rows }];
+    // An archive is a whole rule set. Loose files may be any few of one, so their absence withdraws nothing.
+    const part = file.archive
+      ? ({ name: 'rule set', mode: 'member' } as const)
+      : ({ name: 'rules', mode: 'window' } as const);
+    return [{ ...part, source: repositoryPath && 'sigma', rows }];
   },
 };
-
-/** An archive is a whole rule set. Loose files may be any few of one, so their absence withdraws nothing. */
-function partOf(
-  { archive }: InputFile,
-  isSigmaHq: boolean,
-): { source: string | undefined; name: string; mode: 'member' | 'window' } {
-  return {
-    source: isSigmaHq ? 'sigma' : undefined,
-    name: archive && !isSigmaHq ? archive.name : 'rules',
-    mode: archive ? 'member' : 'window',
-  };
-}
 
 function readRules(text: string, repositoryPath: string | undefined): ParsedRow[] {
   // With the failsafe schema every value stays the text that was written, dates and all-digit ids too.

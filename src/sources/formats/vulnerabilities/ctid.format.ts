@@ -20,9 +20,10 @@ export const ctidFormat: Format = {
     const createdAt = readTime(metadata.creation_date, 'month first');
     const datedAt = readTime(metadata.last_update, 'month first') ?? createdAt;
     const rows = mappings.map((mapping) => readMapping(mapping, createdAt));
-    return [
-      { source: 'ctid', name: asText(metadata.technology_domain) ?? 'enterprise', mode: 'snapshot', datedAt, rows },
-    ];
+    const name = asText(metadata.technology_domain) ?? 'enterprise';
+    // Other mappings are written in the same layout, with the Center's editor.
+    const identity = asText(metadata.mapping_framework)?.toLowerCase() === 'kev' ? 'kev' : undefined;
+    return [{ source: 'ctid', name, mode: 'file', identity, datedAt, rows }];
   },
 };
 

@@ -19,9 +19,10 @@ export const epssFormat: Format = {
     if (!table) throw new UnreadableInput('no header with the columns cve, epss and percentile');
     const datedAt = readTime(/score_date:\s*([\d:TZ+-]+)/i.exec(file.head)?.[1]);
     const details = { model: /model_version:\s*([\w.]{1,60})/i.exec(file.head)?.[1] };
-    return Promise.resolve([
-      { source: 'epss', name: 'scores', mode: 'snapshot', datedAt, details, rows: readRows(file, table) },
-    ]);
+    // Without FIRST's first line it may be anyone's table of a few CVEs.
+    const mode = datedAt === undefined ? 'file' : 'snapshot';
+    const rows = { [Symbol.asyncIterator]: () => readRows(file, table) };
+    return Promise.resolve([{ source: 'epss', name: 'scores', mode, datedAt, details, rows }]);
   },
 };
 

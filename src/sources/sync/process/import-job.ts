@@ -9,6 +9,7 @@ export interface ImportJob {
   readonly source: Source;
   /** The import is refused if the source has since been deleted. */
   readonly subscriptionId: string;
+  readonly isDownload?: boolean;
   readonly format?: string | undefined;
   readonly formats?: readonly string[];
   readonly members?: RegExp | undefined;

@@ -6,12 +6,13 @@ import { SubscriptionRepository } from '../subscription.repository.js';
 import type { ImportAnswer, ImportJob, ImportOrder, ImportResult } from './import-job.js';
 
 async function runJob(job: ImportJob, database: Database, now: Date): Promise<ImportResult> {
-  const { source, members, format, formats, mode, replaces = [] } = job;
+  const { source, members, format, formats, mode, isDownload, replaces = [] } = job;
   let parts: string[] = [];
   let withdrawn = 0;
   const report = await new Importer(new KnowledgeWriter(database), new Clock(now)).import(job.paths, {
     source: source.name,
     forceSource: true,
+    isDownload,
     format,
     formats,
     mode,

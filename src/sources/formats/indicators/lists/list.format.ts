@@ -53,7 +53,7 @@ export const listFormat: Format = {
       if (file.isSmall && linesOfProse >= LINES_OF_A_WRITE_UP)
         yield [{ ...(await documentReport(file, context)), tlp: markingIn(file.name, file.head) }];
     }
-    const part = { source, name, mode: source ? 'member' : 'file', datedAt, undated: true } as const;
+    const part = { source, name, mode: source === 'feodo' ? 'snapshot' : 'file', datedAt, undated: true } as const;
     if (!file.isSmall) return [{ ...part, rows: { [Symbol.asyncIterator]: rows } }];
     const whole: ParsedRow[] = [];
     for await (const batch of rows()) whole.push(...batch);

@@ -78,11 +78,13 @@ function partOf(event: JsonObject, fallbackName: string): ParsedPart {
       }),
     ),
   ];
+  // An index of events, or a search for their metadata, counts the attributes that it leaves out.
+  const isHeadingOnly = listings.length === 0 && Number(event.attribute_count) > 0;
   return {
     source: PUBLIC_FEEDS.has(publisher?.toLowerCase() ?? '') ? publisher?.toLowerCase() : undefined,
     publisher,
     name,
-    mode: name === fallbackName ? 'file' : 'snapshot',
+    mode: name === fallbackName ? 'file' : isHeadingOnly ? 'window' : 'snapshot',
     datedAt: changedAt ?? date,
     undated: true,
     revision: changedAt === undefined ? undefined : Date.parse(changedAt),
