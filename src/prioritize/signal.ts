@@ -90,8 +90,8 @@ export function edgeEvidence({ links: [link], from }: Edge): SupportingEvidence[
   ];
 }
 
-export function cveEvidence({ evidence }: CveFacts): SupportingEvidence[] {
-  return evidence.map(({ id, type, source, publishedAt }) => ({
+export function cveEvidence(cve: CveFacts): SupportingEvidence[] {
+  return cve.listEvidence().map(({ id, type, source, publishedAt }) => ({
     evidence_id: id,
     evidence_type: type,
     published_at: publishedAt ?? '',

@@ -36,7 +36,7 @@ export class CveAssessor implements Assessor {
       rationaleCodes: rationaleOf(facts, exploitation),
       actions: actionsOn(facts, isUnheardOf),
       caveats: caveatsOn(facts, exploitation),
-      evidence: facts.evidence,
+      evidence: exploitation.evidence,
       metadata: {
         evidence_support: support,
         conditional_on: isActionable ? ['the environment runs an affected product and version'] : [],

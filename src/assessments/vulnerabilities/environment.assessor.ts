@@ -65,7 +65,7 @@ export class EnvironmentAssessor implements Assessor<EnvironmentAssessmentReques
     const { share, bonus, mostUrgent, certainty } = STANDINGS[standing];
     const ofCves =
       worst && !worst.facts.rejected
-        ? [...scaled(worst.components, share), ...standingComponent(standing, bonus, open.length, worst.facts)]
+        ? [...scaled(worst.components, share), ...standingComponent(standing, bonus, open.length, worst)]
         : [];
     const ofThreat = scaled(threat?.components ?? [], THREAT_SHARE);
     const threatLeads = threat !== undefined && scoreOf(ofThreat) >= scoreOf(ofCves);
@@ -119,7 +119,7 @@ export class EnvironmentAssessor implements Assessor<EnvironmentAssessmentReques
         ...(cve ? [] : [scopeCaveat(subject, scope)]),
         ...(request.environment ? ['The free text in "environment" was not read.'] : []),
       ],
-      evidence: [...(worst?.facts.evidence ?? []), ...(threat?.evidence ?? [])],
+      evidence: [...(worst?.evidence ?? []), ...(threat?.evidence ?? [])],
       metadata: {
         applicability: products.map((product) => present(product, cveLimit)),
         applicability_counts: counts,

@@ -1,6 +1,6 @@
 import { type Applicability, saturate } from '../../domain/index.js';
-import type { CveFacts } from '../../knowledge/index.js';
 import type { Level, ScoreComponent, Urgency } from '../verdict.js';
+import { type Exploitation, ofTypes } from './exploitation.js';
 import type { JudgedProduct } from './product-finding.js';
 
 /** How near the inventory comes to the CVEs in question, from the nearest. */
@@ -26,8 +26,13 @@ export function standingOf(
 }
 
 /** Each further product in the same standing adds a little. */
-export function standingComponent(name: Standing, bonus: number, products: number, facts: CveFacts): ScoreComponent[] {
-  const evidence = facts.evidenceOf('cve_record', 'nvd_record', 'kev_listing');
+export function standingComponent(
+  name: Standing,
+  bonus: number,
+  products: number,
+  cve: Exploitation,
+): ScoreComponent[] {
+  const evidence = ofTypes(cve.evidence, 'cve_record', 'nvd_record', 'kev_listing');
   const breadth = name === 'product_affected' ? 0.03 * saturate(products - 1, 3) : 0;
   return bonus > 0 ? [{ name, value: bonus + breadth, evidence }] : [];
 }

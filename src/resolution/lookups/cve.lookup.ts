@@ -16,6 +16,7 @@ export class CveLookup implements EntityLookup {
     const facts = identity && (await this.cves.facts(identity, inquiry));
     if (!identity || !facts || facts.isEmpty) return undefined;
     const products = facts.productNames;
+    const evidence = facts.listEvidence();
     return {
       identity,
       metadata: {
@@ -24,8 +25,8 @@ export class CveLookup implements EntityLookup {
         published_at: facts.publishedAt,
         products: products.slice(0, PRODUCTS_SHOWN),
         product_count: products.length,
-        sources: [...new Set(facts.evidence.map(({ source }) => source))],
-        evidence_ids: facts.evidence.map((evidence) => evidence.id),
+        sources: [...new Set(evidence.map(({ source }) => source))],
+        evidence_ids: evidence.map((reference) => reference.id),
       },
     };
   }
