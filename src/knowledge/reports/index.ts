@@ -9,7 +9,7 @@ export * from './report-library.js';
 export * from './report-record.js';
 export { ANY_DAY, type ReportShelf } from './report-shelf.view.js';
 export { Prominence } from './report-terms.js';
-export { type Postings, prominenceIn, seek } from './term-index.js';
+export { type Postings, prominenceIn, seek } from './postings.js';
 
 export const REPORT_PROVIDERS: Provider[] = [];
 export const REPORT_VIEWS: readonly View<unknown>[] = [REPORT_LIBRARY];

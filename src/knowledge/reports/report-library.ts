@@ -13,11 +13,11 @@ import { GRAPH } from '../graph/graph.view.js';
 import type { Reference } from '../graph/records.js';
 import type { Knowledge } from '../snapshot/knowledge.js';
 import type { Pause, View } from '../snapshot/view.js';
+import { NO_POSTINGS, type Postings, prominenceIn } from './postings.js';
 import { copiesOf, type Report, type ReportedEntity } from './report.js';
 import { REPORT_NAMES, type ReportNames } from './report-names.view.js';
 import { REPORT_SHELF, type ReportShelf } from './report-shelf.view.js';
 import { Prominence } from './report-terms.js';
-import { NO_POSTINGS, type Postings, prominenceIn } from './term-index.js';
 
 const SOURCE_CONFIDENCE = 0.9;
 const VALUE_CONFIDENCE = { cve: 1, other: 0.8 };

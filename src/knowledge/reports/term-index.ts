@@ -1,17 +1,12 @@
+import { CodeTable } from '../snapshot/code-table.js';
 import type { Pause } from '../snapshot/view.js';
+import { NO_POSTINGS, type Postings } from './postings.js';
 import type { Report } from './report.js';
 
-/** Reports in order of position, each as `position << 2 | prominence`. */
-export type Postings = Uint32Array;
-
-export const NO_POSTINGS: Postings = new Uint32Array(0);
-
-/** From a term's code to the reports that hold it. All of it is off the heap, in three arrays. */
+/** From a term's code to the reports that hold it. All of it is off the heap. */
 export class TermIndex {
-  /** An open-addressed table of codes, each with its two lowest bits set so that none is zero. */
-  private codes = new Uint32Array(1 << 12);
-  /** By slot: first the number of a term's postings, and once they are laid out, where they end. */
-  private ends = new Uint32Array(1 << 12);
+  /** A term's number is first the count of its postings, and once they are laid out, where they end. */
+  private table = new CodeTable(2048);
   private termCount = 0;
   private all = NO_POSTINGS;
 
@@ -23,60 +18,55 @@ export class TermIndex {
     return index;
   }
 
-  postings(code: number): Postings {
-    const slot = this.slotOf(code);
-    return this.codes[slot] ? this.all.subarray(this.ends[slot - 1] ?? 0, this.ends[slot]) : NO_POSTINGS;
-  }
-
-  private slotOf(term: number): number {
-    const { codes } = this;
-    const code = (term | 3) >>> 0;
-    const mask = codes.length - 1;
-    let slot = (Math.imul(code, 0x9e3779b1) >>> 8) & mask;
-    while (codes[slot] !== 0 && codes[slot] !== code) slot = (slot + 1) & mask;
-    return slot;
+  postings(term: number): Postings {
+    const { codes, numbers: ends } = this.table;
+    const slot = this.table.slotOf(codeOf(term));
+    return codes[slot] ? this.all.subarray(ends[slot - 1] ?? 0, ends[slot]) : NO_POSTINGS;
   }
 
   private count(terms: Uint32Array): void {
-    while ((this.termCount + terms.length) * 2 > this.codes.length) this.grow();
+    if (this.termCount + terms.length > this.table.capacity) this.grow(this.termCount + terms.length);
+    const { table } = this;
     for (const term of terms) {
-      const slot = this.slotOf(term);
-      if (this.codes[slot] === 0) this.termCount++;
-      this.codes[slot] = term | 3;
-      this.ends[slot] = (this.ends[slot] ?? 0) + 1;
+      const slot = table.slotOf(codeOf(term));
+      if (table.codes[slot] === 0) this.termCount++;
+      table.set(slot, codeOf(term), (table.numbers[slot] ?? 0) + 1);
     }
   }
 
-  private grow(): void {
-    const { codes, ends } = this;
-    this.codes = new Uint32Array(codes.length * 2);
-    this.ends = new Uint32Array(codes.length * 2);
+  private grow(capacity: number): void {
+    const { codes, numbers } = this.table;
+    const table = (this.table = new CodeTable(capacity));
     codes.forEach((code, from) => {
-      if (code === 0) return;
-      const slot = this.slotOf(code);
-      this.codes[slot] = code;
-      this.ends[slot] = ends[from] ?? 0;
+      if (code !== 0) table.set(table.slotOf(code), code, numbers[from] ?? 0);
     });
   }
 
   /** Turns each count into the place where that term's postings begin; posting then moves it to their end. */
   private layOut(): void {
+    const { numbers } = this.table;
     let total = 0;
-    this.ends.forEach((count, slot) => {
-      this.ends[slot] = total;
+    numbers.forEach((count, slot) => {
+      numbers[slot] = total;
       total += count;
     });
     this.all = new Uint32Array(total);
   }
 
   private post(terms: Uint32Array, position: number): void {
+    const { table, all } = this;
     for (const term of terms) {
-      const slot = this.slotOf(term);
-      const at = this.ends[slot] ?? 0;
-      this.all[at] = (position << 2) | (term & 3);
-      this.ends[slot] = at + 1;
+      const slot = table.slotOf(codeOf(term));
+      const at = table.numbers[slot] ?? 0;
+      all[at] = (position << 2) | (term & 3);
+      table.numbers[slot] = at + 1;
     }
   }
+}
+
+/** The same at any prominence, and never zero. */
+function codeOf(term: number): number {
+  return (term | 3) >>> 0;
 }
 
 async function eachReport(
@@ -97,22 +87,4 @@ function termsOf({ copy, others }: Report): Uint32Array {
     [copy, ...others.map((other) => other.copy)].flatMap(({ terms }) => [...terms]),
   ).sort();
   return sorted.filter((term, at) => term >>> 2 !== (sorted[at + 1] ?? -1) >>> 2 || at === sorted.length - 1);
-}
-
-/** Where the first posting at or after a position stands, looking from an index onwards. */
-export function seek(postings: Postings, position: number, from: number): number {
-  let low = from;
-  let high = postings.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((postings[middle] ?? 0) >>> 2 < position) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-/** How prominent a term is in the report at a position, if it is there at all. */
-export function prominenceIn(postings: Postings, position: number): number | undefined {
-  const posting = postings[seek(postings, position, 0)];
-  return posting !== undefined && posting >>> 2 === position ? posting & 3 : undefined;
 }
