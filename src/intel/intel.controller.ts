@@ -25,7 +25,7 @@ export class IntelController {
     reply: IntelSearchReply,
     tool: 'intel_search',
   })
-  search(@Body() request: IntelSearchRequest, @CurrentCall() call: Call): IntelSearchReply {
+  search(@Body() request: IntelSearchRequest, @CurrentCall() call: Call): Promise<IntelSearchReply> {
     return this.intelSearch.search(request, this.knowledge.inquiry(call));
   }
 

@@ -1,3 +1,4 @@
+import { bundle, hex, mispEvent, stix, stixId } from '../indicators/fixtures.js';
 import { importFiles } from '../support/imports.js';
 import { constrained, startService, type TestService } from '../support/index.js';
 import { ATTACK, rss } from './fixtures.js';
@@ -210,4 +211,33 @@ it('ranks an item whose title is a bare indicator below an older article', async
     ]),
   });
   expect(await titles('smishing')).toEqual(['The month in mobile fraud', 'parcel-fee.example']);
+});
+
+it('finds an event or a STIX report by an indicator that is only attached to it', async () => {
+  const attributes = [
+    { type: 'ip-dst|port', value: '192.0.2.77|8443' },
+    { type: 'sha256', value: hex('a1', 32), to_ids: false },
+    { type: 'domain', value: 'retracted.example', deleted: true },
+  ];
+  await importFiles(service, {
+    'one.json': mispEvent(1, attributes),
+    'no-uuid.json': mispEvent(2, [{ type: 'url', value: 'https://drop.example/a' }], { uuid: undefined }),
+    'old.json': mispEvent(3, attributes, { date: '2025-01-01' }),
+    'bundle.json': bundle(
+      stix('indicator', 1, { pattern: "[domain-name:value = 'staging.example']" }),
+      stix('report', 4, { name: 'Harbour intrusion', object_refs: [stixId('indicator', 1)] }),
+    ),
+  });
+  expect(await search('who uses 192.0.2[.]77?')).toMatchObject({
+    items: [{ title: 'Event 1', match_reasons: ['indicator_match: 192.0.2.77', 'recent'] }],
+    metadata: { matches_outside_window: 1 },
+  });
+  const queries = [hex('A1', 32), 'hxxps://drop[.]example/a', 'staging.example', 'retracted.example', '192.0.2.78'];
+  expect(await Promise.all(queries.map((query) => titles(query)))).toEqual([
+    ['Event 1'],
+    ['Event 2'],
+    ['Harbour intrusion'],
+    [],
+    [],
+  ]);
 });

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type Inquiry, KnowledgeService, libraryOf } from '../../knowledge/index.js';
+import { Indicators, type Inquiry, KnowledgeService, libraryOf } from '../../knowledge/index.js';
 import { withinBudget } from '../../platform/index.js';
 import type { IntelSearchReply, IntelSearchRequest } from './intel-search.dto.js';
 import { rankReports } from './rank-reports.js';
@@ -9,14 +9,17 @@ import { SourceFilter } from './source-filter.js';
 
 @Injectable()
 export class IntelSearchService {
-  constructor(private readonly knowledge: KnowledgeService) {}
+  constructor(
+    private readonly knowledge: KnowledgeService,
+    private readonly indicators: Indicators,
+  ) {}
 
-  search(request: IntelSearchRequest, inquiry: Inquiry): IntelSearchReply {
+  async search(request: IntelSearchRequest, inquiry: Inquiry): Promise<IntelSearchReply> {
     const library = libraryOf(inquiry);
     const today = inquiry.day;
     const limit = withinBudget(request.max_results, request.agent_context);
     const filter = request.source_filters?.length ? new SourceFilter(request.source_filters, library.shelf) : undefined;
-    const query = readQuery(request.query, inquiry);
+    const query = await readQuery(request.query, this.indicators, inquiry);
     const { hits, outsideWindow } = rankReports(query, library.shelf, {
       today,
       firstDay: today - request.time_window_days,

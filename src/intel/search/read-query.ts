@@ -1,5 +1,6 @@
 import {
   type Identity,
+  isObservableType,
   isStopWord,
   nameKey,
   readCountry,
@@ -14,6 +15,7 @@ import {
   extractorOf,
   graphOf,
   type Holding,
+  type Indicators,
   type Inquiry,
   isSetting,
   isThreatOrCve,
@@ -30,6 +32,8 @@ export interface Alternative {
   /** 0..1: how fully it meets the clause. */
   readonly fit: number;
   readonly entity?: Identity;
+  /** The reports list the entity among their indicators, and needn't mention it. */
+  readonly attached?: true;
 }
 
 /** One thing that a query asks for: an entity or a word. */
@@ -67,15 +71,18 @@ const ENTITY_EMPHASIS = 1.5;
 const KINDRED_FIT = 0.9;
 const WORD_FOR_A_NAME_FIT = 0.55;
 
-export function readQuery(text: string, inquiry: Inquiry): SearchQuery {
+export async function readQuery(text: string, indicators: Indicators, inquiry: Inquiry): Promise<SearchQuery> {
   const library = libraryOf(inquiry);
   const words = wordsOf(text);
   const subjects = subjectsOf(text, inquiry);
+  const values = subjects.flatMap(({ entities }) => entities.filter(({ type }) => isObservableType(type)));
+  const attachments = await Promise.all(values.map((value) => attachmentOf(value, indicators, inquiry)));
   const clauses = new Map<string, Clause>();
   for (const subject of subjects) {
     const own = words.filter(({ start }) => start >= subject.start && start < subject.end);
     const key = subject.entities.map(({ id }) => id).join(' ');
-    if (!clauses.has(key)) clauses.set(key, subjectClause(text, subject, own, library));
+    const attached = attachments.filter(({ entity }) => entity && subject.entities.includes(entity));
+    if (!clauses.has(key)) clauses.set(key, subjectClause(text, subject, own, attached, library));
   }
   for (const word of words) {
     const written = text.slice(word.start, word.end);
@@ -125,12 +132,26 @@ function wordFitOf([strongest]: readonly Holding[]): number {
     : 1;
 }
 
-function subjectClause(text: string, subject: Subject, words: readonly Word[], library: ReportLibrary): Clause {
+/** An event's indicators are too many for the index of terms, so they are found through their listings. */
+async function attachmentOf(value: Identity, indicators: Indicators, inquiry: Inquiry): Promise<Alternative> {
+  const listings = await indicators.listings(value.id, inquiry);
+  const events = listings.flatMap(({ standing, events: keys }) => (standing === 'withdrawn' ? [] : keys));
+  return { entity: value, attached: true, postings: libraryOf(inquiry).postingsOfEvents(events), fit: 1 };
+}
+
+function subjectClause(
+  text: string,
+  subject: Subject,
+  words: readonly Word[],
+  attached: readonly Alternative[],
+  library: ReportLibrary,
+): Clause {
   const alternatives: Alternative[] = subject.entities.map((entity, rank) => ({
     entity,
     postings: library.postingsOf(entity.id),
     fit: rank === 0 ? 1 : KINDRED_FIT,
   }));
+  alternatives.push(...attached);
   const telling = words.filter(({ key }) => !isStopWord(key));
   if (subject.wordFit > 0 && (telling.length === 1 || subject.wordFit === 1)) {
     const lists = telling.map(({ key }) => library.shelf.terms.postings(termCode(stemOf(key))));

@@ -64,10 +64,11 @@ function reasonsFor({ report, met, sameTitle }: Hit, { query, today }: CapsuleCo
   const inText: string[] = [];
   query.clauses.forEach(({ written, alternatives }, position) => {
     if (!(met & (1 << position))) return;
-    for (const { postings, entity } of alternatives) {
+    for (const { postings, entity, attached } of alternatives) {
       const prominence = prominenceIn(postings, report.position);
       if (prominence === undefined) continue;
       if (!entity) (prominence === Prominence.title ? inTitle : inText).push(written);
+      else if (attached) reasons.push(`indicator_match: ${entity.name}`);
       else if (entity.name === written || nameKey(entity.name) === nameKey(written))
         reasons.push(`entity_match: ${entity.name}`);
       else reasons.push(`alias_match: ${written} is ${entity.name}`);

@@ -16,9 +16,11 @@ import type { Pause, View } from '../snapshot/view.js';
 import { NO_POSTINGS, type Postings, prominenceIn } from './postings.js';
 import { copiesOf, type Report, type ReportedEntity } from './report.js';
 import { REPORT_NAMES, type ReportNames } from './report-names.view.js';
+import { uuidOf } from './report-record.js';
 import { REPORT_SHELF, type ReportShelf } from './report-shelf.view.js';
 import { Prominence } from './report-terms.js';
 
+const STIX_TYPE = /^(?:report|grouping)--/;
 const SOURCE_CONFIDENCE = 0.9;
 const VALUE_CONFIDENCE = { cve: 1, other: 0.8 };
 
@@ -95,6 +97,12 @@ export class ReportLibrary {
     return isObservable
       ? this.shelf.terms.postings(termCode(entityId))
       : (this.postingsByEntity.get(entityId) ?? NO_POSTINGS);
+  }
+
+  /** The reports that describe some events. An event's key is its report's UUID, or a STIX id that ends in it. */
+  postingsOfEvents(keys: readonly string[]): Postings {
+    const reports = new Set(keys.flatMap((key) => this.report(uuidOf(key.replace(STIX_TYPE, ''))) ?? []));
+    return Uint32Array.from(reports, ({ position }) => (position << 2) | Prominence.repeated).sort();
   }
 
   private tiesOf(report: Report): ReportedEntity[] {

@@ -157,7 +157,8 @@ function blanked(text: string, spans: readonly Span[]): string {
   return kept.join('') + text.slice(spans.at(-1)?.end ?? 0);
 }
 
-function uuidOf(name: string): string {
+/** A UUID as it is, and one made from any other name. */
+export function uuidOf(name: string): string {
   if (UUID.test(name)) return name.toLowerCase();
   // Version 8 is the one that RFC 9562 leaves for names hashed with SHA-256.
   return hash('sha256', name).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-a$4-$5');

@@ -1,5 +1,5 @@
 import { strictestTlp } from '../../../../domain/index.js';
-import { eventRecord, reportRecord, type SourceRecord } from '../../../../knowledge/index.js';
+import { eventRecord, reportRecord, type SourceRecord, uuidOf } from '../../../../knowledge/index.js';
 import { type InputFile, UnreadableInput } from '../../../files/input-file.js';
 import type { Format, ParseContext, ParsedPart } from '../../format.js';
 import { asWebAddress, type JsonObject, isObject, asObjects, textOf } from '../../reading/json-values.js';
@@ -67,7 +67,9 @@ function partOf(event: JsonObject, fallbackName: string): ParsedPart {
   const date = readTime(event.date) ?? changedAt;
   const { confidence } = readTags(tagNamesOf(event));
   const tlp = markingOfEvent(event);
-  const holder: Holder = { event: name, tlp, confidence, date };
+  // The key is its report's id too, and two sources may give a file the same name.
+  const key = name === fallbackName ? uuidOf(`${name} ${publisher} ${textOf(event.info)} ${date}`) : name;
+  const holder: Holder = { event: key, tlp, confidence, date };
   const listings = [
     ...attributeRecords(asObjects(event.Attribute), holder),
     ...asObjects(event.Object).flatMap((object) =>
@@ -129,8 +131,7 @@ function describingRecords(
     { ...eventRecord(key, { title, date, url, labels: labelsOf({ topics, words: tagging.words }) }), tlp },
     reportRecord({
       kind: 'event',
-      uuid: textOf(event.uuid) && key,
-      key,
+      uuid: key,
       title,
       url,
       publishedAt: date,
