@@ -20,6 +20,10 @@ export type EntityType = (typeof ENTITY_TYPES)[number];
 /** The entities that act, as against what they use or aim at. */
 export const THREAT_TYPES: ReadonlySet<EntityType> = new Set(['actor', 'campaign', 'malware']);
 
+export function isThreatOrCve(type: EntityType): boolean {
+  return type === 'cve' || THREAT_TYPES.has(type);
+}
+
 const HASH_KINDS = ['md5', 'sha1', 'sha256', 'sha512', 'ssdeep', 'file_hash'] as const;
 
 /** Every spelling of a type that a request may use. */

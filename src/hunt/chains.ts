@@ -1,5 +1,5 @@
-import { abridge, compareText, memoised, saturate, toScore } from '../domain/index.js';
-import { type Entity, isThreatOrCve, placeOf, type Tactic } from '../knowledge/index.js';
+import { abridge, compareText, isThreatOrCve, memoised, saturate, toScore } from '../domain/index.js';
+import { type Entity, placeOf, type Tactic } from '../knowledge/index.js';
 import type { Suspect } from './find-leads.js';
 import type { AttackChain } from './hunt.dto.js';
 import type { Hunt } from './hunt.js';
@@ -93,7 +93,7 @@ function chainOf(
   { playbook, platforms }: Hunt,
 ): AttackChain | undefined {
   const all = playbook.proceduresOf(threat);
-  const usable = platforms.isAny ? all : all.filter(({ technique }) => platforms.run(technique));
+  const usable = platforms.isAny ? all : all.filter(({ technique }) => platforms.canRun(technique));
   const seen = usable.filter(({ technique }) => favoured.has(technique));
   const isPlain = usable === all && seen.length === 0;
   const steps = isPlain ? playbook.once(`steps ${threat.id}`, () => stepsOf(all)) : stepsOf([...seen, ...usable]);

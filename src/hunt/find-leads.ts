@@ -1,5 +1,5 @@
-import type { Identity } from '../domain/index.js';
-import { type Entity, type IndicatorMembers, isThreatOrCve, meaningKey } from '../knowledge/index.js';
+import { type Identity, isThreatOrCve } from '../domain/index.js';
+import { type Entity, type IndicatorMembers, meaningKey } from '../knowledge/index.js';
 import type { Hunt, Lead } from './hunt.js';
 import type { Observations } from './observations.js';
 import { behaviourLeads } from './pivots/behaviour-pivots.js';

@@ -137,7 +137,7 @@ function caveatsOn(
   { observations: { unknownTechniques, techniques } }: Trail,
   { platforms, environment }: Hunt,
 ): string[] {
-  const elsewhere = techniques.filter((technique) => !platforms.run(technique)).map(({ name }) => name);
+  const elsewhere = techniques.filter((technique) => !platforms.canRun(technique)).map(({ name }) => name);
   return [
     unknownTechniques.length > 0 && `Not recognised as one technique: ${listed(unknownTechniques)}.`,
     elsewhere.length > 0 && `Not known on your platforms, so not hunted: ${listed(elsewhere)}.`,

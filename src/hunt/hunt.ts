@@ -44,15 +44,15 @@ export interface Lead {
 
 export function usableRules(rules: readonly Rule[], { platforms, seenOn }: Hunt): readonly Rule[] {
   return preferring(
-    rules.filter(({ card }) => platforms.log(card)),
-    ({ card }) => seenOn.log(card),
+    rules.filter(({ card }) => platforms.haveLogsFor(card)),
+    ({ card }) => seenOn.haveLogsFor(card),
   );
 }
 
 export function usableAnalytics(analytics: readonly Analytic[], { platforms, seenOn }: Hunt): readonly Analytic[] {
   return preferring(
-    analytics.filter(({ entity }) => platforms.run(entity)),
-    ({ entity }) => seenOn.run(entity),
+    analytics.filter(({ entity }) => platforms.canRun(entity)),
+    ({ entity }) => seenOn.canRun(entity),
   );
 }
 

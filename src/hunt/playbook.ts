@@ -1,4 +1,4 @@
-import { compareText, distinctBy, type EntityType, memoised } from '../domain/index.js';
+import { compareText, distinctBy, type EntityType, isThreatOrCve, memoised } from '../domain/index.js';
 import {
   type Edge,
   edgesFrom,
@@ -7,7 +7,6 @@ import {
   evidenceIdsOf,
   GRAPH,
   type Graph,
-  isThreatOrCve,
   placeOf,
   RULE_BOOK,
   type RuleBook,

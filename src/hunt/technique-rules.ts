@@ -73,7 +73,7 @@ export class TechniqueRules {
       const naming = owner && named.length > 0 ? namingBonus(named, owner) : 0;
       if (rule.card.emerging && naming === 0) return;
       const fit = general + naming + RULE_FIT.sharedWords * saturate(shared[position] ?? 0, RULE_FIT.wordsHalfAt);
-      const isLikely = naming > 0 || likely.log(rule.card) || productWords.some((word) => words.has(word));
+      const isLikely = naming > 0 || likely.haveLogsFor(rule.card) || productWords.some((word) => words.has(word));
       fitted.push({ rule, fit, place: isLikely ? fit : fit + RULE_FIT.otherPlatform });
     });
     fitted.sort((a, b) => b.place - a.place);

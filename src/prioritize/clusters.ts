@@ -1,10 +1,9 @@
-import { type Identity, observableFromId } from '../domain/index.js';
+import { type Identity, isThreatOrCve, observableFromId } from '../domain/index.js';
 import {
   type Activity,
   indicatorIdOfEvidence,
   indicatorIndexOf,
   type Inquiry,
-  isThreatOrCve,
   type Meaning,
   type Tally,
 } from '../knowledge/index.js';

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { compareText, type Identity, memoised } from '../domain/index.js';
+import { compareText, type Identity, isThreatOrCve, memoised } from '../domain/index.js';
 import {
   type CveFacts,
   edgesTo,
@@ -7,7 +7,6 @@ import {
   graphOf,
   indicatorIndexOf,
   type Inquiry,
-  isThreatOrCve,
   type Knowledge,
   libraryOf,
   Prominence,

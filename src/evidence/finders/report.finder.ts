@@ -1,12 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { type Day, toScore } from '../../domain/index.js';
+import { type Day, isThreatOrCve, toScore } from '../../domain/index.js';
 import {
   claimTagsOf,
-  outlineOf,
   copiesOf,
   type Inquiry,
-  isThreatOrCve,
   libraryOf,
+  outlineOf,
   provenanceOf,
   publisherOf,
   type Report,

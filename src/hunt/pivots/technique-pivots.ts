@@ -29,7 +29,7 @@ export function techniqueLeads(procedures: readonly Procedure[], tie: TechniqueT
   for (const procedure of procedures) {
     const { technique } = procedure;
     if (leads.length === MOST_LEADS) break;
-    if (!hunt.platforms.run(technique)) continue;
+    if (!hunt.platforms.canRun(technique)) continue;
     const { abusesIdentity, tactics } = placeOf(technique);
     leads.push({
       key: technique.id,
@@ -43,10 +43,10 @@ export function techniqueLeads(procedures: readonly Procedure[], tie: TechniqueT
 
 function detectability({ technique, rules: fitted }: Procedure, { platforms, playbook }: Hunt): number {
   const { rules, fits } = fitted();
-  const best = rules.findIndex(({ card }) => platforms.log(card));
+  const best = rules.findIndex(({ card }) => platforms.haveLogsFor(card));
   const { rule: least } = TECHNIQUE.detection;
   if (best >= 0) return least + (1 - least) * toScore((fits[best] ?? 0) / RULE_FIT.fitting);
-  const hasAnalytic = playbook.analyticsOf(technique).some(({ entity }) => platforms.run(entity));
+  const hasAnalytic = playbook.analyticsOf(technique).some(({ entity }) => platforms.canRun(entity));
   return hasAnalytic ? TECHNIQUE.detection.analytic : TECHNIQUE.detection.none;
 }
 
@@ -102,7 +102,7 @@ function bestRules({ rules }: Procedure, hunt: Hunt): readonly Rule[] {
   const best: Rule[] = [];
   for (const rule of rules().rules) {
     if (best.length === RULES_CONSIDERED && hunt.seenOn.isAny) break;
-    if (hunt.platforms.log(rule.card)) best.push(rule);
+    if (hunt.platforms.haveLogsFor(rule.card)) best.push(rule);
   }
   return usableRules(best, hunt).slice(0, RULES_CONSIDERED);
 }

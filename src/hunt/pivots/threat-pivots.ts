@@ -126,7 +126,7 @@ function toolLeads(threat: Entity, strength: number, hunt: Hunt): Lead[] {
   return tools
     .filter(
       ({ edge: { to } }) =>
-        hunt.platforms.run(to) && playbook.book.rulesFor(to.id).some(({ card }) => hunt.platforms.log(card)),
+        hunt.platforms.canRun(to) && playbook.book.rulesFor(to.id).some(({ card }) => hunt.platforms.haveLogsFor(card)),
     )
     .slice(0, MOST_TOOLS)
     .map(({ edge, distinct }) => ({

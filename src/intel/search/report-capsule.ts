@@ -1,14 +1,13 @@
-import { type Day, nameKey } from '../../domain/index.js';
+import { type Day, isThreatOrCve, nameKey } from '../../domain/index.js';
 import {
   claimTagsOf,
-  outlineOf,
-  wideCode,
   type CopyInPart,
-  isThreatOrCve,
+  outlineOf,
   Prominence,
   prominenceIn,
   publisherOf,
   type ReportLibrary,
+  wideCode,
 } from '../../knowledge/index.js';
 import type { ReportCapsule } from './intel-search.dto.js';
 import type { Hit } from './rank-reports.js';

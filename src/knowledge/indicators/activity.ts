@@ -1,7 +1,7 @@
 import { compareText, type Day, type ObservableType } from '../../domain/index.js';
 import type { Part } from '../store/source.js';
 import { listingEvidenceId } from './listing.js';
-import type { Tally } from './tallies.js';
+import type { Tally } from './tally.repository.js';
 
 interface ActivitySample {
   readonly evidenceId: string;

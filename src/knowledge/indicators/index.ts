@@ -21,7 +21,7 @@ export * from './members.service.js';
 export * from './records.js';
 export * from './reputation.js';
 export * from './strength.js';
-export type { Tally } from './tallies.js';
+export type { Tally } from './tally.repository.js';
 export * from './warning-classes.js';
 export * from './warning-list.js';
 export * from './warning-lists.js';

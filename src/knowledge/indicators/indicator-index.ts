@@ -10,7 +10,8 @@ import { isAttributable, type Label, LabelLinker, type Meaning, meaningKey } fro
 import type { Listing } from './listing.js';
 import type { ListingSelection } from './listing.repository.js';
 import type { EventRecord } from './records.js';
-import { TALLIES, type Tally } from './tallies.js';
+import { TALLIES } from './tallies.view.js';
+import type { Tally } from './tally.repository.js';
 
 export interface IndicatorEvent extends Omit<EventRecord, 'labels'> {
   /** The same on every installation. */

@@ -1,12 +1,6 @@
-import { abridge, type EntityType } from '../../domain/index.js';
+import { abridge, isThreatOrCve, THREAT_TYPES } from '../../domain/index.js';
 import { copiesOf, publisherOf, type Report, type ReportedEntity } from './report.js';
 import { MAX_ABSTRACT_LENGTH } from './report-record.js';
-
-const THREATS_AND_CVES: ReadonlySet<EntityType> = new Set(['actor', 'campaign', 'malware', 'cve']);
-
-export function isThreatOrCve(type: EntityType): boolean {
-  return THREATS_AND_CVES.has(type);
-}
 
 export function speaksOfExploitation(report: Report): boolean {
   return copiesOf(report).some(({ copy }) => copy.card.speaksOfExploitation);
@@ -16,7 +10,7 @@ export function speaksOfExploitation(report: Report): boolean {
 export function claimTagsOf(report: Report, entities: readonly ReportedEntity[]): string[] {
   const types = new Set(entities.map(({ entity }) => entity.type));
   const exploited = types.has('cve') && speaksOfExploitation(report);
-  const namesAThreat = types.has('actor') || types.has('campaign') || types.has('malware');
+  const namesAThreat = entities.some(({ entity }) => THREAT_TYPES.has(entity.type));
   return [
     exploited && 'active_exploitation',
     types.has('sector') && 'sector_targeting',

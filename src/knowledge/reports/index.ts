@@ -1,4 +1,3 @@
-import type { Provider } from '@nestjs/common';
 import type { View } from '../snapshot/view.js';
 import { REPORT_LIBRARY } from './report-library.js';
 
@@ -11,5 +10,4 @@ export { ANY_DAY, type ReportShelf } from './report-shelf.view.js';
 export { Prominence } from './report-terms.js';
 export { type Postings, prominenceIn, seek } from './postings.js';
 
-export const REPORT_PROVIDERS: Provider[] = [];
 export const REPORT_VIEWS: readonly View<unknown>[] = [REPORT_LIBRARY];

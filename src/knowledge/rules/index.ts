@@ -1,4 +1,3 @@
-import type { Provider } from '@nestjs/common';
 import type { View } from '../snapshot/view.js';
 import { RULE_BOOK } from './rule-book.js';
 
@@ -7,5 +6,4 @@ export * from './rule.js';
 export * from './rule-book.js';
 export * from './techniques.js';
 
-export const RULE_PROVIDERS: Provider[] = [];
 export const RULE_VIEWS: readonly View<unknown>[] = [RULE_BOOK];

@@ -61,14 +61,14 @@ export class Platforms {
   }
 
   /** Whether a technique, analytic or malware is for one of them. One that names no platform may be. */
-  run(entity: Entity): boolean {
+  canRun(entity: Entity): boolean {
     if (this.isAny) return true;
     if (isIndustrial(entity)) return this.names.has('ICS');
     return entity.platforms.length === 0 || entity.platforms.some((platform) => this.names.has(platform));
   }
 
   /** A rule that names no product reads proxy, DNS or web server logs, which any platform can have. */
-  log({ logSource: { product } }: RuleCard): boolean {
+  haveLogsFor({ logSource: { product } }: RuleCard): boolean {
     return this.isAny || product === undefined || this.products.has(product);
   }
 

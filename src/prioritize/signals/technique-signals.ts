@@ -149,7 +149,7 @@ function fitOf({ technique, place, cloudPlatforms }: Usage, environment: Environ
 
 function isOutOfReach({ technique, place, cloudPlatforms }: Usage, environment: Environment): boolean {
   const { platforms, isOnPremisesOnly } = environment;
-  if (place.matrix !== 'enterprise-attack') return platforms.isAny || !platforms.run(technique);
+  if (place.matrix !== 'enterprise-attack') return platforms.isAny || !platforms.canRun(technique);
   return isOnPremisesOnly && cloudPlatforms.length > 0 && cloudPlatforms.length === technique.platforms.length;
 }
 

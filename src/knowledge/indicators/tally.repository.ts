@@ -1,12 +1,10 @@
 import { DAY_MS, type Day, type ObservableType } from '../../domain/index.js';
 import type { Queryable } from '../../platform/index.js';
-import type { View } from '../snapshot/view.js';
-import { readRecords, type StoredRow } from '../store/read-records.js';
 import { visibleAt } from '../store/record-table.js';
-import { type Part, partsHolding } from '../store/source.js';
+import type { Part } from '../store/source.js';
 import type { Label } from './labels.js';
 import { type JoinedNotes, milliseconds, NOTES } from './listing-sql.js';
-import { type EventRecord, INDICATOR_EVENTS, LISTING_NOTES, LISTINGS } from './records.js';
+import { LISTINGS } from './records.js';
 
 /** The listings of one part that agree in labels, events, type and day. */
 export interface Tally {
@@ -22,12 +20,6 @@ export interface Tally {
   readonly sample: { readonly indicatorId: string; readonly key: string };
 }
 
-interface PartTallies {
-  readonly changedIn: number;
-  readonly tallies: Tally[];
-  readonly events: (StoredRow & { readonly body: EventRecord })[];
-}
-
 interface TallyRow extends Pick<Tally, 'part_id' | 'tlp' | 'type' | 'count'> {
   readonly labels: Label[] | null;
   readonly event: string | null;
@@ -38,7 +30,7 @@ interface TallyRow extends Pick<Tally, 'part_id' | 'tlp' | 'type' | 'count'> {
 
 const ROWS_A_STATEMENT = 15_000;
 
-class TallyRepository {
+export class TallyRepository {
   constructor(private readonly database: Queryable) {}
 
   /** In statements short enough not to hold up the embedded database, which runs one at a time. */
@@ -95,35 +87,6 @@ class TallyRepository {
     }));
   }
 }
-
-/** Millions of listings as some thousands of tallies. Only the parts that changed are counted again. */
-export const TALLIES: View<ReadonlyMap<number, PartTallies>> = {
-  name: 'indicator tallies',
-  tables: [LISTINGS.name, LISTING_NOTES.name, INDICATOR_EVENTS.name],
-  async build({ database, knowledge, previous }) {
-    const { version } = knowledge;
-    const byPart = new Map<number, PartTallies>();
-    const changed: Part[] = [];
-    for (const part of partsHolding(knowledge.parts.values(), LISTINGS)) {
-      const held = previous?.get(part.id);
-      if (held?.changedIn !== part.changedIn) changed.push(part);
-      byPart.set(
-        part.id,
-        held?.changedIn === part.changedIn ? held : { changedIn: part.changedIn, tallies: [], events: [] },
-      );
-    }
-    for await (const page of new TallyRepository(database).tallies(version, changed)) {
-      for (const tally of page) byPart.get(tally.part_id)?.tallies.push(tally);
-    }
-    for await (const page of readRecords(database, INDICATOR_EVENTS, {
-      version,
-      partIds: changed.map(({ id }) => id),
-    })) {
-      for (const event of page) byPart.get(event.part_id)?.events.push(event);
-    }
-    return byPart;
-  },
-};
 
 /** Small parts together, and each large one alone. */
 function batchesOf(parts: readonly Part[]): { partIds: number[]; rows: number }[] {
