@@ -15,6 +15,7 @@ async function read(name: string, content: unknown) {
 
 const RANGE = 'an address range, not one address';
 const PROSE = 'a line of text with no indicator';
+const SIGNATURE = "a link or address in an e-mail's signature";
 const RULE = 'a rule that is not about one value';
 
 it.each<[string, unknown, string[]]>([
@@ -53,6 +54,62 @@ INC-4,04/08/2026,File Name,invoice.zip,,,,Open`,
     'connections.csv',
     'src_ip,dst_ip,dst_port\n198.51.100.5,192.0.2.7,443\n192.0.2.8,10.0.0.4,22\n198.51.100.5,,\n',
     ['192.0.2.7 443', '192.0.2.8', 'no value'],
+  ],
+  [
+    'a pasted e-mail.txt',
+    'From: Jo <jo@corp.example>\n>> 192.0.2.7\nSender: Pay <pay@a.example>\nThanks,\njo@corp.example\nb[.]example\nFrom: Al\nc.example\n',
+    [PROSE, '192.0.2.7', 'pay@a.example', PROSE, SIGNATURE, 'b.example', PROSE, 'c.example'],
+  ],
+  [
+    "a PDF's table.txt",
+    '192.0.2[.]7 443 2024-03-02 2024-05-06 C2\n\uf0b7 a.example (13 March 2024)\no b.example 01/02/2024\nc.example # expires 2026-09-01\n',
+    ['192.0.2.7 2024-05-06', 'a.example 2024-03-13', 'b.example 2024-01-02', 'c.example'],
+  ],
+  [
+    'a log.txt',
+    '2024-03-02 10:00:00 a.example\n2026-08-02 a.example\n',
+    ['a.example 2024-03-02', 'a.example 2026-08-02'],
+  ],
+  [
+    'verdicts in words.txt',
+    'a.example   Domain   allowed\nb.example - FP\nc.example (victim)\nd.example (victim) # compromised\n',
+    ['a.example context', 'b.example context', 'c.example context', 'd.example'],
+  ],
+  [
+    'typed and decorated.txt',
+    'ip 192.0.2.7\nC2 domain - a.example\n[b.example](http://b.example)\n="192.0.2.8"\n192.0.2.9:443/tcp\n',
+    ['192.0.2.7', 'a.example', 'b.example', '192.0.2.8', '192.0.2.9 443'],
+  ],
+  [
+    "a workstation's hosts",
+    '10.0.0.5 intranet.corp.example\n127.0.0.2 a.example#ads\n',
+    ["a name for one of the reader's own machines", 'a.example'],
+  ],
+  ['ip_whitelist.txt', '192.0.2.7\n# Partners\n192.0.2.8\n', ['192.0.2.7 context', '192.0.2.8 context']],
+  [
+    'a cell of two lines.csv',
+    'Indikator;Gesehen;Bemerkung\r\n192.0.2.7;02.08.2026;\r\na.example;13.08.2026;"zwei\nZeilen"\r\n',
+    ['192.0.2.7 2026-08-02', 'a.example 2026-08-13'],
+  ],
+  [
+    'lists side by side.csv',
+    'Domains,URLs\na.example,hxxp://b.example/x\nc.example,http://d.example/x\ne.example,\n',
+    ['a.example', 'http://b.example/x', 'c.example', 'http://d.example/x', 'e.example'],
+  ],
+  [
+    'rough dates.csv',
+    'IOC,Date\na.example,TBD\nb.example,March 2024\nc.example,2024-03-02 to 2024-04-09\nd.example,soon\n',
+    ['a.example', 'b.example 2024-03-01', 'c.example 2024-04-09', 'unreadable date'],
+  ],
+  [
+    'confidence.csv',
+    'IOC,Confidence\na.example,0.5\nb.example,1\nc.example,3/10\nd.example,Low confidence\n',
+    ['a.example 50', 'b.example 100', 'c.example 30', 'd.example 15'],
+  ],
+  [
+    "a tracker with a feed's headings.csv",
+    'IOC Value,IOC Type,Threat Type,TLP\na.example,Domain,Phishing,Amber\n',
+    ['a.example amber'],
   ],
   ['checksums.txt', `${hex('a')}  invoice.zip\n`, [hex('a')]],
   ['a resolver zone.txt', 'a.example CNAME .\nb.example CNAME rpz-passthru.\n', ['a.example', 'b.example context']],
@@ -111,6 +168,11 @@ INC-4,04/08/2026,File Name,invoice.zip,,,,Open`,
     ['a.example 2026-08-20 20 amber+strict'],
   ],
 ])('reads %s', async (name, content, expected) => expect(await read(name, content)).toEqual(expected));
+
+it('does not read the links of an encoded e-mail', () =>
+  expect(
+    read('a.eml', 'Subject: Bad\nContent-Transfer-Encoding: quoted-printable\n\nhxxp://a[.]example/?id=3D7\n'),
+  ).rejects.toThrow('save it as text'));
 
 it('does not guess which of two columns of addresses is the threat', () =>
   expect(read('flows.csv', '198.51.100.5,192.0.2.7,443\n')).rejects.toThrow('two columns hold addresses'));

@@ -98,6 +98,7 @@ function readWithoutScheme(value: string, wrappersLeft: number): Observable | un
   const host = readHost(start) ?? readEndpoint(start);
   // A question mark at the end asks about the host; it starts no query string.
   if (!host || rest === '?') return host;
+  if (host.port !== undefined && /^\/(?:tcp|udp)$/i.test(rest)) return host;
   if (host.type === 'ip' && host.port === undefined && PREFIX_OR_MASK.test(rest)) {
     const width = start.includes(':') ? 128 : 32;
     if (rest === `/${width}` || rest === '/255.255.255.255') return host;

@@ -3,6 +3,7 @@ import { attackFormat } from './attack/attack.format.js';
 import type { Format } from './format.js';
 import { galaxyFormat } from './galaxy/galaxy.format.js';
 import { INDICATOR_FORMATS } from './indicators/index.js';
+import { isRawMail } from './indicators/lists/mail.js';
 import { kevFormat } from './kev.format.js';
 import { REPORT_FORMATS } from './reports/index.js';
 import { sigmaFormat } from './sigma/sigma.format.js';
@@ -33,6 +34,8 @@ export async function recogniseFormat(file: InputFile): Promise<Format | undefin
 export async function whyUnrecognised(file: InputFile): Promise<string> {
   if (file.isSmall && file.head.trim() === '') return 'the file is empty';
   if (file.head.startsWith('%PDF-')) return 'a PDF: save it as text or HTML';
+  if (file.head.startsWith('{\\rtf')) return 'rich text: save it as plain text or HTML';
+  if (isRawMail(file.head)) return 'an encoded e-mail: save it as text or HTML';
   if (file.head.includes('\0')) return 'not text in UTF-8, or in UTF-16 with a byte-order mark';
   // Broken JSON is the more useful thing to hear of, and this throws it.
   if (file.isSmall && /^\s*(\{|\[\s*[{"])/.test(file.head)) await file.json();

@@ -28,14 +28,18 @@ export function flagOf(value: unknown): boolean | undefined {
 /** STIX's own figures for the three words. */
 const CONFIDENCE_WORDS = new Map(Object.entries({ low: 15, med: 50, medium: 50, moderate: 50, high: 85 }));
 
-/** Points out of 100, from a number, a percentage, a fraction of one, or a word. */
-export function confidenceOf(value: unknown): number | undefined {
+const OUT_OF = /^(\d{1,3}) ?\/ ?(\d{1,3})$/;
+const CONFIDENCE_WORD = /^(?:very )?([a-z]+)(?: confidence| \(.*\))?$/;
+
+/** Points out of 100, from a number, a percentage, a fraction, or a word. */
+export function confidenceOf(value: unknown, isShare = false): number | undefined {
   const text = textOf(value)?.toLowerCase();
   if (text === undefined) return undefined;
-  const figure = readFigure(text);
-  const isShare = text.endsWith('%') || (figure <= 1 && /[.,]/.test(text));
-  const points = isShare ? Math.round(figure * 100) : figure;
-  return points <= 100 ? points : CONFIDENCE_WORDS.get(text);
+  const [, part, whole] = OUT_OF.exec(text) ?? [];
+  const figure = whole ? Number(part) / Number(whole) : readFigure(text);
+  const isOfOne = isShare || whole || figure < 1 || text.endsWith('%') || (figure === 1 && /[.,]/.test(text));
+  const points = isOfOne ? Math.round(figure * 100) : figure;
+  return points <= 100 ? points : CONFIDENCE_WORDS.get(CONFIDENCE_WORD.exec(text)?.[1] ?? '');
 }
 
 /** Leaves out what is empty, and is undefined if all is. */

@@ -15,7 +15,7 @@ export async function dateOrderOf(file: InputFile): Promise<DateOrder | undefine
 }
 
 const DATE_LINE =
-  /^[#;!/*"\s]*(?:last[ -])?(?:updated?|modified|generated|published|created|date)(?: on| at)?\s?[:=]?\s+(.*)$/i;
+  /^[#;!/*"\s]*(?:last[ -])?(?:updated?|modified|generated|published|created|date|sent)(?: on| at)?\s?[:=]?\s+(.*)$/i;
 const DATED_TITLE = /^[#\s]*(\d{4}-\d\d-\d\d)(?: \(\w+\))?(?::| -) /;
 const LINES_ABOVE_THE_DATA = 30;
 

@@ -96,6 +96,23 @@ export function splitLine(line: string, delimiter: string): string[] {
   return cellsOf(line, delimiter) ?? withoutQuotes(line, delimiter);
 }
 
+/** A row with line breaks in a quoted cell moves to its first line, and leaves its other lines empty. */
+export function withCellsJoined(lines: readonly string[]): string[] {
+  const joined = [...lines];
+  for (const [at, line] of joined.entries()) {
+    if (!hasUnpairedQuote(line) || !/[,;|\t]"[^"]*$/.test(line) || isComment(line)) continue;
+    const end = at + 1 + linesToClose(joined, at + 1);
+    joined[at] = joined.slice(at, end).join(' ');
+    joined.fill('', at + 1, end);
+  }
+  return joined;
+}
+
+/** How many lines from here on an open quoted cell takes up. None if it is never closed. */
+function linesToClose(lines: readonly string[], from: number): number {
+  return lines.slice(from, from + MOST_LINES_IN_A_CELL).findIndex(hasUnpairedQuote) + 1;
+}
+
 /** The rows below the header, without comments and empty rows. */
 export async function* tableRows(
   file: InputFile,
@@ -111,7 +128,7 @@ export async function* tableRows(
     while (at < waiting.length && (atEnd || at + MOST_LINES_IN_A_CELL < waiting.length)) {
       const line = waiting[at++] ?? '';
       let cells = !hasNoComments && isComment(line) ? [] : cellsOf(line, delimiter);
-      const more = cells ? 0 : waiting.slice(at, at + MOST_LINES_IN_A_CELL).findIndex(hasUnpairedQuote) + 1;
+      const more = cells ? 0 : linesToClose(waiting, at);
       if (more > 0) cells = cellsOf(waiting.slice(at - 1, at + more).join('\n'), delimiter, true);
       if (cells) at += more;
       // A quote that never closes costs its own row at most, and not those after it.

@@ -18,6 +18,8 @@ export const documentFormat: Format = {
     DOCUMENT_NAME.test(name) && !head.includes('\0') && (isHtml(head) || isProse(head, MARKDOWN_NAME.test(name))),
   async parse(file, context) {
     if (COMPANION_NAME.test(file.name)) return [];
+    if (file.head.split(/[\r\n]+/, 400).some((line) => !/https?:\/\//.test(line) && listsAValue(line)))
+      context.warn('read as a report, which only mentions its values: to list them as threats, use the format list');
     return [{ name: file.archive?.member ?? file.name, mode: 'file', rows: [await documentReport(file, context)] }];
   },
 };

@@ -1,6 +1,16 @@
 import { readObservable } from '../../../../domain/index.js';
 import { type InputFile, UnreadableInput } from '../../../files/input-file.js';
-import { columnName, DELIMITERS, findTable, headLines, isComment, splitLine, type Table } from '../../reading/table.js';
+import {
+  columnName,
+  DELIMITERS,
+  findTable,
+  headLines,
+  isComment,
+  splitLine,
+  type Table,
+  withCellsJoined,
+} from '../../reading/table.js';
+import { readFigure } from '../../reading/figures.js';
 import { readTime } from '../../reading/times.js';
 import { HOST, MAY_MARK, OF_A_PERSON, OF_A_WORK, OF_AN_ENDPOINT, OTHER_DATE, type Role, roleOf } from './headings.js';
 import { readRule } from './rules.js';
@@ -10,6 +20,10 @@ import { readListValue } from './text-lines.js';
 export interface Layout {
   /** The columns that hold indicators. */
   readonly values: readonly number[];
+  /** Lists side by side, `Domains` and `URLs`: the values in one row have nothing to do with each other. */
+  readonly areApart?: boolean;
+  /** Confidence runs from 0 to 1, and a spreadsheet saves 1.0 as 1. */
+  readonly hasShares?: boolean;
   /** Where traffic came from. That is the indicator only in a row that has no other. */
   readonly origin?: number | undefined;
   readonly roles: Readonly<Partial<Record<Role, number>>>;
@@ -31,7 +45,7 @@ const VALUE_ROLES: readonly (Role | undefined)[] = ['value', 'pattern', 'typedVa
 
 /** How a list's columns are laid out, by its header or else by what they hold. Undefined for plain text. */
 export function listTableOf(file: InputFile): ListTable | undefined {
-  const lines = headLines(file).slice(0, SAMPLED_LINES);
+  const lines = withCellsJoined(headLines(file).slice(0, SAMPLED_LINES));
   return withKnownHeader(file, lines) ?? byContent(lines);
 }
 
@@ -74,6 +88,7 @@ function layoutOf(columns: readonly string[]): Layout {
   for (const [index, role] of named.entries()) if (role) roles[role] ??= index;
   return {
     values: values.slice(0, MOST_COLUMNS_OF_VALUES),
+    areApart: values.length > 1 && values.every((index) => /(?<!s)s$/.test(columns[index] ?? '')),
     origin: values.every((index) => named[index] === 'destination') ? roles.origin : undefined,
     roles,
     verdicts: having('threat', 'status'),
@@ -93,7 +108,9 @@ function withKnownHeader(file: InputFile, lines: readonly string[]): ListTable |
   const [sole] = layout.values.length === 1 ? layout.values.map((index) => table.columns[index]) : [];
   if (fits && sole === 'url' && table.columns.includes('title') && table.columns.some((name) => OF_A_WORK.test(name)))
     throw linksOnly(sole);
-  return fits || isEmptyTable ? { ...table, ...dated(layout, table.columns, rows) } : undefined;
+  const figures = cellsAt(rows, layout.roles.confidence ?? -1).map(readFigure);
+  const hasShares = figures.some((figure) => figure > 0 && figure < 1) && !figures.some((figure) => figure > 1);
+  return fits || isEmptyTable ? { ...table, ...dated(layout, table.columns, rows), hasShares } : undefined;
 }
 
 /** A reading list is no list of threats. */

@@ -11,7 +11,7 @@ const HEADINGS = {
   ),
   type: /^(?:(?:indicator|ioc|entity|observable|artifact|value)_?)?(?:type|kind)$/,
   port: /^(?:(?:dst|dest|destination|remote|c2)_?)?port$/,
-  confidence: /^confidence(?:_level|_score)?$/,
+  confidence: /^(?:abuse_)?confidence(?:_level|_score)?$/,
   lastSeen: /^(?:date_)?last_?(?:seen|observed|online|active)(?:_\w+)?$/,
   firstSeen: /^(?:date_)?(?:first_?(?:seen|observed)|detected|detection_date|observed|seen)(?:_\w+)?$/,
   validUntil: /^(?:valid_(?:until|to)|expir(?:es|y|ation))(?:_?(?:date|time|at|on|utc))*$/,

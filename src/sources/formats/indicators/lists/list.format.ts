@@ -7,6 +7,8 @@ import { rowsOf, type TimeReader, timeReader } from '../dated-rows.js';
 import { headLines, isComment, splitLine, tableRows } from '../../reading/table.js';
 import { detailsOf, remarkOf } from '../values.js';
 import { type Layout, layoutHeadedBy, type ListTable, listTableOf } from './columns.js';
+import { isRawMail } from './mail.js';
+import { namesAnAllowlist } from './standing.js';
 import { tableRowRecords } from './table-row.js';
 import { TextLineReader } from './text-lines.js';
 import { dateOrderOf, statedDate } from '../../reading/file-dates.js';
@@ -25,7 +27,9 @@ export const listFormat: Format = {
   name: 'list',
   lastResort: true,
   recognises: (file) =>
-    !NOT_A_LIST.test(file.head) && (listTableOf(file) !== undefined || readsAsAList(headLines(file))),
+    !NOT_A_LIST.test(file.head) &&
+    !isRawMail(file.head) &&
+    (listTableOf(file) !== undefined || readsAsAList(headLines(file))),
   async parse(file, context) {
     const opening = file.head.slice(0, 2048);
     const source = TWEETFEED.test(opening) ? 'tweetfeed' : FEODO.test(opening) ? 'feodo' : undefined;
@@ -36,6 +40,7 @@ export const listFormat: Format = {
     const tlp = await markingOf(file, table);
     const order = table && (await dateOrderOf(file));
     const datedAt = statedDate(file.head, order);
+    if (namesAnAllowlist(file.name)) context.warn('named as an allowlist, so its values are context and not threats');
 
     async function* rows(): AsyncGenerator<ParsedRow[]> {
       const listings = table ? tableRecords(file, table, timeReader(order), event) : textRecords(file, event);
@@ -100,7 +105,7 @@ function tableRecords(
   time: TimeReader,
   event: string | undefined,
 ): AsyncGenerator<ParsedRow[]> {
-  const reader = new TextLineReader();
+  const reader = new TextLineReader(namesAnAllowlist(file.name));
   let layout: Layout = table;
   let mayBeAHeader = false;
   return rowsOf(tableRows(file, table), ({ cells, above }): ParsedRow[] => {
@@ -121,7 +126,7 @@ function tableRecords(
 }
 
 function textRecords(file: InputFile, event: string | undefined): AsyncGenerator<ParsedRow[]> {
-  const reader = new TextLineReader();
+  const reader = new TextLineReader(namesAnAllowlist(file.name));
   return rowsOf(file.lines(), (line) => lineRecords(reader, line, event));
 }
 
@@ -132,5 +137,8 @@ function lineRecords(reader: TextLineReader, line: string, event: string | undef
   const details = read.remark ? detailsOf({ comment: remarkOf(read.remark) }) : undefined;
   const standing = read.isHarmless ? 'context' : undefined;
   const tlp = markingIn(line);
-  return read.values.map((value) => listingRecord(value, { event, details, standing, tlp }));
+  const statement = { event, details, standing, tlp, listedAt: read.date } as const;
+  return read.values.map((value) =>
+    listingRecord(value, statement, read.date && [value.id, value.port, read.date].filter(Boolean).join(' ')),
+  );
 }

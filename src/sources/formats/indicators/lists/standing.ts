@@ -5,7 +5,7 @@ const HARMLESS =
 const WITHDRAWN = /^(?:revoked|withdrawn|retracted|deleted|removed|delisted|expired|retired)$/i;
 /** A rule that lets the value through or is switched off, or the party that was attacked. */
 const NO_THREAT =
-  /^(?:allow(?:ed)?|permit(?:ted)?|accept|pass|rpz-passthru\.|ignored?|inactive|disabled|victim|informational)$/i;
+  /^(?:allow(?:ed)?|permit(?:ted)?|accept|pass|rpz-passthru\.|ignored?|no.?action|inactive|disabled|victim|informational)$/i;
 
 /** `Closed - false positive`, `Benign (our own scanner)`. */
 const CLAUSE_BREAK = / [-–] |: | \(|\)$/;
@@ -21,10 +21,18 @@ export function standingOfVerdicts(written: readonly string[]): Standing | undef
 const CLEARS =
   /^\W*(?:legit(?:imate)?|benign|known.good|(?:allow|white).?list(?:ed)?|false.positives?)\b|\b(?:do not|don't|never) block\b|\bnot malicious\b/i;
 /** "Legitimate site, compromised" lists a threat, and "False positives: contact us" heads a blocklist. */
-const DOES_NOT_CLEAR =
+export const DOES_NOT_CLEAR =
   /compromis|hack|hijack|inject|infect|trojani|looking|imperson|spoof|report|contact|please|remov|appl(?:y|ied)|filter|exclud|@|:\/\//i;
 
 /** Whether a remark, or a comment above some values, says that they are not to be blocked. */
 export function saysHarmless(remark: string | undefined): boolean {
   return remark !== undefined && CLEARS.test(remark) && !DOES_NOT_CLEAR.test(remark);
+}
+
+/** `allowlist.txt`, `ip_whitelist.csv`. */
+export function namesAnAllowlist(fileName: string): boolean {
+  return (
+    /^(?:[a-z]+[-_ ])?(?:allow|white)[-_ ]?list(?:\.\w+)?$/i.test(fileName) &&
+    !/^(?:no[nt]?|without)[-_ ]/i.test(fileName)
+  );
 }

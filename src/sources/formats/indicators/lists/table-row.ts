@@ -31,7 +31,7 @@ import { readListValue } from './text-lines.js';
 
 /** Types whose values can look like a domain or a hash: `update.zip`, a certificate's thumbprint. */
 const OTHER_TYPE =
-  /file_?(?:name|path)|^(?:name|path|description|title|reference|link|version|text|comment)$|attachment|subject|mutex|^reg|process|command|service|imphash|ja[34]|jarm|cert|serial|fingerprint|user_?agent|yara|cve|wallet|btc|package/;
+  /file_?(?:name|path)|^(?:name|path|description|title|reference|link|version|text|comment)$|attachment|subject|mutex|^reg|process|command|service|(?:imp|pe|authenti|rich_?|v)hash|ja[34]|jarm|cert|serial|fingerprint|user_?agent|yara|cve|wallet|btc|package/;
 
 const TECHNIQUE_ID = /\bT\d{4}(?:\.\d{3})?/;
 const NO_END = /^(?:never|no(?: expiry)?|permanent|indefinite(?:ly)?|0|9999-.*)$/i;
@@ -45,6 +45,13 @@ export function tableRowRecords(
   event: string | undefined,
   isUnderHarmless: boolean,
 ): ParsedRow[] {
+  if (table.areApart) {
+    return table.values
+      .filter((index) => textOf(cells[index]))
+      .flatMap((index) =>
+        tableRowRecords(cells, { ...table, values: [index], areApart: false }, time, event, isUnderHarmless),
+      );
+  }
   const cell = (role: Role): string | undefined => textOf(cells[table.roles[role] ?? -1]);
   const written = writtenValues(cells, table);
   const type = columnName(cell('type') ?? '');
@@ -72,7 +79,7 @@ export function tableRowRecords(
       standingOfVerdicts(table.verdicts.map((index) => cells[index] ?? '')) ??
       standingOfFlags(cell) ??
       (isUnderHarmless ? 'context' : undefined),
-    confidence: confidenceOf(cell('confidence')),
+    confidence: confidenceOf(cell('confidence'), table.hasShares),
     seenAt: time(cell('lastSeen')) ?? firstSeen,
     listedAt: time(cell('listed')),
     validUntil: NO_END.test(cell('validUntil') ?? '') ? undefined : time(cell('validUntil')),

@@ -1,14 +1,23 @@
-import { type Observable, readObservable, refang } from '../../../../domain/index.js';
+import { isLocalAddress, type Observable, readObservable, refang } from '../../../../domain/index.js';
 import type { Skipped } from '../../format.js';
 import { isComment } from '../../reading/table.js';
-import { saysHarmless, standingOfVerdicts } from './standing.js';
+import { clearsItsValue, dateOnLine, OPENING_TIME } from './annotations.js';
+import { Signatures } from './mail.js';
+import { saysHarmless } from './standing.js';
 import { readRule } from './rules.js';
 import { notAnIndicator } from '../values.js';
 
-const HOSTS_LINE = /^(?:0\.0\.0\.0|127\.0\.0\.1|0|::1?|255\.255\.255\.255|f[ef]0\w::\d(?:%\w+)?)\s+(?=[a-z0-9_])/i;
-const BULLET = /^(?:[-*•·>+]|\d{1,4}[.)])\s+/;
+const HOSTS_LINE =
+  /^(?:0\.0\.0\.0|127\.0\.0\.\d{1,3}|0|::1?|255\.255\.255\.255|f[ef]0\w::\d(?:%\w+)?)\s+(?=[a-z0-9_])/i;
+/** Word's own bullets are in the private use area. */
+const BULLET = /^(?:(?:[-*•·+–—▪◦●o\uf0a7\uf0b7]|\d{1,4}[.)]|[a-z]\)|\[[ x]\])\s+|>\s*){1,6}/;
 const TYPE_PREFIX =
-  /^(?:[\w-]+ )?(?:sha-?\d{1,3}|md5|ssdeep|hash|ip(?:v[46])?|address|domain|host(?:name)?|fqdn|url|e-?mail|sender|c2|c&c|server|ioc|indicator)(?:e?s)?\s?[:=]\s*(?!\/\/)/i;
+  /^(?:[\w-]+ )?(?:sha-?\d{1,3}|md5|ssdeep|hash|ip(?:v[46])?|address|domain(?: name)?|host(?:name)?|fqdn|url|e-?mail|sender|c2|c&c|server|ioc|indicator)(?:e?s)?(?:\s?[:=]\s*(?!\/\/)| [-–] )/i;
+/** With nothing but a space after it, a type's name must be all that stands before the value. */
+const BARE_TYPE = /^(?:ip(?:v[46])?|domain|hostname|fqdn|url|e-?mail)\s+(?=\S+$)/i;
+/** Markdown's bold and links, a wildcard, and what keeps a spreadsheet from changing a cell. */
+const DECORATION = /^\*\*|\*\*$|^\*?\[?\.\]?|^=(?=")|^['\\]|^\[(?=[^\s\]]+\]\(http)|\]\(http\S*\)$/g;
+const NAMED_MAILBOX = /^(?:[^\s<>:]+ ){0,4}<[^<>]+@[^<>]+>$/;
 const OTHER_PREFIX =
   /^(?:[\w-]+ )?(?:imphash|ja3s?|jarm|serial|thumbprint|fingerprint|mutex|references?|source|contact|author)\b[^:]{0,20}:/i;
 const NOT_INDICATORS =
@@ -26,15 +35,16 @@ const MOST_WORDS_OF_A_HEADING = 12;
 export interface ReadLine {
   readonly values: readonly Observable[];
   readonly remark?: string | undefined;
+  readonly date?: string | undefined;
   /** Why it gives no value, if it was meant to give one. */
   readonly refusal?: Skipped | undefined;
   /** Its remark, or the comment above it, says not to block it. */
   readonly isHarmless?: boolean;
 }
 
-/** One value as lists write it: perhaps after its type, as a wildcard, or in Markdown's bold. */
+/** One value as lists write it: perhaps after its type, or decorated. */
 export function readListValue(text: string): Observable | undefined {
-  return readObservable(text) ?? readObservable(text.replace(TYPE_PREFIX, '').replace(/^\*\*|\*\*$|^\*?\[?\.\]?/g, ''));
+  return readObservable(text) ?? readObservable(text.replace(TYPE_PREFIX, '').replace(DECORATION, ''));
 }
 
 /**
@@ -45,10 +55,13 @@ export class TextLineReader {
   private underOtherHeading = false;
   private underHarmlessComment = false;
   private followsComment = false;
+  private readonly signatures = new Signatures();
 
-  /** The last comment or heading says not to block what follows it. */
+  constructor(private readonly isAllowlist = false) {}
+
+  /** The file's name, or the last comment or heading, says not to block what follows it. */
   get isUnderHarmless(): boolean {
-    return this.underHarmlessComment;
+    return this.isAllowlist || this.underHarmlessComment;
   }
 
   /** For a row of a table, which is read elsewhere and ends the comment above it. */
@@ -65,11 +78,17 @@ export class TextLineReader {
       return undefined;
     }
     this.followsComment = false;
+    const isSignature = this.signatures.include(line);
     const read = this.readText(trimmed);
-    return read && (this.underHarmlessComment || saysHarmless(read.remark)) ? { ...read, isHarmless: true } : read;
+    if (!read || read.values.length === 0) return read;
+    if (isSignature && refang(trimmed) === trimmed && read.values.every(({ type }) => type !== 'ip' && type !== 'hash'))
+      return { values: [], refusal: { skipped: "a link or address in an e-mail's signature", example: trimmed } };
+    const isHarmless = read.isHarmless || this.isUnderHarmless || saysHarmless(read.remark);
+    return { values: read.values, remark: read.remark, date: dateOnLine(trimmed), isHarmless };
   }
 
   private readComment(text: string): void {
+    this.signatures.end();
     const opensIndicators = OPENS_INDICATORS.test(text);
     if (/^#{2,4} \w/.test(text)) this.underOtherHeading = headsOtherThings(text);
     else if (opensIndicators) this.underOtherHeading = false;
@@ -82,7 +101,10 @@ export class TextLineReader {
   private readText(trimmed: string): ReadLine | undefined {
     const comment = trimmed.search(/\s(?:#|;|\/\/ )/);
     const remark = comment < 0 ? undefined : trimmed.slice(comment).replace(/^[\s#;/]+/, '');
-    const text = (comment < 0 ? trimmed : trimmed.slice(0, comment)).trim().replace(BULLET, '');
+    const text = (comment < 0 ? trimmed : trimmed.slice(0, comment))
+      .trim()
+      .replace(BULLET, '')
+      .replace(OPENING_TIME, '');
 
     const rule = readRule(text);
     if (rule && 'skipped' in rule) return { values: [], refusal: rule };
@@ -90,6 +112,7 @@ export class TextLineReader {
 
     if (HOSTS_LINE.test(text)) {
       const hosts = text
+        .replace(/#.*/, '')
         .split(/\s+/)
         .slice(1)
         .filter((host) => host.includes('.') && !/^localhost\./i.test(host));
@@ -97,6 +120,9 @@ export class TextLineReader {
       return hosts.length === 0 ? undefined : { values, remark, refusal: notAnIndicator(text) };
     }
     const values = this.valuesIn(text);
+    const [first, second] = values;
+    if (first?.type === 'ip' && second?.type === 'domain' && isLocalAddress(first.name) && !/[,;|]/.test(text))
+      return { values: [], refusal: { skipped: "a name for one of the reader's own machines", example: text } };
     const words = values.length > 0 ? [] : text.split(/\s+/);
     const isHeading =
       text.endsWith(':') ||
@@ -104,23 +130,24 @@ export class TextLineReader {
     if (values.length === 0 && isHeading && words.length <= MOST_WORDS_OF_A_HEADING) {
       this.underOtherHeading = headsOtherThings(text);
       this.underHarmlessComment = saysHarmless(text);
+      this.signatures.end();
       return undefined;
     }
     if (this.underOtherHeading) return { values: values.filter(({ type }) => type === 'hash') };
     const isOneWord = words.length === 1 && /[.:\d]/.test(text);
-    const verdict = /^\S+\s+(?:(?:IN\s+)?CNAME\s+)?(\S+)$/.exec(text)?.[1];
-    const isHarmless = verdict !== undefined && standingOfVerdicts([verdict]) !== undefined;
+    const isHarmless = values.length > 0 && /\s/.test(trimmed) && clearsItsValue(text, remark);
     return { values, remark, isHarmless, refusal: isOneWord ? notAnIndicator(text) : undefined };
   }
 
   private valuesIn(text: string): Observable[] {
-    if (!/[\s,;|]/.test(text) || /^[^<>]*<[^<>]+@[^<>]+>$/.test(text)) {
+    if (!/[\s,;|]/.test(text) || NAMED_MAILBOX.test(text.replace(TYPE_PREFIX, ''))) {
       const value = readListValue(text) ?? readListValue(unpunctuated(text));
       if (value) return [value];
     }
     if (SAID_TO_BE_HARMLESS.test(text) || OTHER_PREFIX.test(text)) return [];
     const words = text
       .replace(TYPE_PREFIX, '')
+      .replace(BARE_TYPE, '')
       .replace(SPACED_DEFANGING, '$1')
       .split(/\s+/)
       .flatMap((word) => (/:\/\/|:\]\/\//.test(word) ? word.split(/[,;|](?=h[tx]{2}p)/i) : word.split(/[,;|]/)))

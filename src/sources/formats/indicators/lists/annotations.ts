@@ -1,0 +1,27 @@
+import { latestOf } from '../../../../domain/index.js';
+import { readTime } from '../../reading/times.js';
+import { DOES_NOT_CLEAR, standingOfVerdicts } from './standing.js';
+
+const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}';
+const DAY = String.raw`20\d\d[-/]\d\d[-/]\d\d|\d\d?[-/.]\d\d?[-/.]20\d\d|\d\d?[ -]${MONTH}[ -]20\d\d|${MONTH} \d\d?, 20\d\d`;
+const DATE = new RegExp(String.raw`(?<![^\s(#])(?:${DAY})(?![^\sT),;:])`, 'gi');
+const OTHER_DATE = /\b(?:expir|until|regist|creat|compil|review)/i;
+/** As a log has it before each value. */
+export const OPENING_TIME = new RegExp(String.raw`^(?:${DAY})(?:[T ]\d\d:[\d:.+Z-]{2,20}(?: UTC)?)?(?::| -)?\s+`, 'i');
+
+const CELL_BREAK = /\s\s|\t|\s[-–#;|]|[()]/;
+const AFTER_THE_VALUE = /^\S+\s+(?:(?:IN\s+)?CNAME\s+)?(\S+)$/;
+
+/** The latest date beside a value. Of one that reads two ways the earlier counts, so that nothing old passes for fresh. */
+export function dateOnLine(line: string): string | undefined {
+  const dates = line.match(DATE);
+  if (!dates || OTHER_DATE.test(line)) return undefined;
+  return latestOf(dates.map((date) => [readTime(date, 'day first'), readTime(date, 'month first')].sort()[0]));
+}
+
+/** Whether a word or a column beside the value says that it is no threat: `FP`, `(victim)`, `allowed`. */
+export function clearsItsValue(text: string, remark = ''): boolean {
+  const [, ...cells] = text.split(CELL_BREAK, 20);
+  const verdicts = [AFTER_THE_VALUE.exec(text)?.[1] ?? '', ...cells, remark].map((cell) => cell.trim());
+  return standingOfVerdicts(verdicts) !== undefined && !verdicts.some((cell) => DOES_NOT_CLEAR.test(cell));
+}
