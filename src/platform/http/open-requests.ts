@@ -1,5 +1,6 @@
 import type { Response } from 'express';
 import { type CallRecorder, MemoryBudget, Visit } from '../operations/index.js';
+import { Roster } from '../roster.js';
 import type { ClientLimits } from './client-limits.js';
 import type { Exchange } from './exchange.js';
 
@@ -13,11 +14,12 @@ interface Open {
   recorded: boolean;
   /** Since when the server has waited for the client, and how many bytes had then been moved. */
   wait: { since: number; moved: number } | undefined;
+  leave: () => void;
 }
 
 /** Follows each request to its end, and cuts off a client that keeps the server waiting. */
 export class OpenRequests {
-  private readonly open = new Set<Open>();
+  private readonly open = new Roster<Open>();
   private readonly budget: MemoryBudget;
   private readonly timer = setInterval(() => this.sweep(), SWEEP_MS).unref();
 
@@ -34,11 +36,11 @@ export class OpenRequests {
 
   add(request: Exchange, response: Response): void {
     const visit = (request.call.visit = new Visit(request.socket, this.budget));
-    const entry: Open = { request, visit, recorded: false, wait: undefined };
-    this.open.add(entry);
+    const entry: Open = { request, visit, recorded: false, wait: undefined, leave: () => undefined };
+    entry.leave = this.open.add(entry);
     response.on('finish', () => {
       this.conclude(entry, request.socket.destroyed ? CLIENT_LEFT : response.statusCode);
-      if (request.complete) this.open.delete(entry);
+      if (request.complete) entry.leave();
       // Some clients read the refusal only once they have sent the whole body.
       else request.resume();
     });
@@ -51,11 +53,11 @@ export class OpenRequests {
 
   private sweep(): void {
     const now = performance.now();
-    for (const entry of this.open) {
+    for (const entry of this.open.members()) {
       const { request, visit, recorded } = entry;
       if (request.socket.destroyed ? visit.working === 0 : recorded && request.complete) {
         this.conclude(entry, CLIENT_LEFT);
-        this.open.delete(entry);
+        entry.leave();
       } else if (this.hasWaitedTooLong(entry, now)) request.socket.destroy();
     }
   }
