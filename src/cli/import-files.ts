@@ -1,6 +1,6 @@
 import { SingleBar } from 'cli-progress';
 import { readTlp, TLP_LEVELS } from '../domain/index.js';
-import { KnowledgeWriter, LoadingNotices, TRUST_LEVELS } from '../knowledge/index.js';
+import { KnowledgeWriter, ReplicaRepository, TRUST_LEVELS } from '../knowledge/index.js';
 import { withPlatform } from '../platform/index.js';
 import { FORMAT_NAMES, Importer, type ImportOptions, type ImportReport, SOURCE_NAME } from '../sources/index.js';
 import { describeImport } from './describe-import.js';
@@ -33,7 +33,7 @@ export async function importFiles(paths: readonly string[], flags: ImportFlags):
         onProgress: ({ rows, files, path }) => progress.update(rows, { files, path: printable(path) }),
       })
       .finally(() => progress.stop());
-    if (report.files_read > 0) await new LoadingNotices(database).untilServed();
+    if (report.files_read > 0) await new ReplicaRepository(database).untilServed();
     // Before the database closes, since the embedded one waits for every process that joined meanwhile.
     console.log(flags.json ? printableJson(report) : describeImport(report));
     return exitCodeOf(report);

@@ -1,4 +1,4 @@
-import { LoadingNotices } from '../knowledge/index.js';
+import { ReplicaRepository } from '../knowledge/index.js';
 import { Database, withModules } from '../platform/index.js';
 import { SubscriptionRepository, SyncModule, type SyncResult, Synchronizer, urlOf } from '../sources/index.js';
 import { printable } from './printable.js';
@@ -35,7 +35,7 @@ export async function syncSources(names: readonly string[], { json }: { json?: b
       }
     };
     await Promise.all(Array.from({ length: AT_ONCE }, work));
-    if (!interrupted) await new LoadingNotices(context.get(Database)).untilServed();
+    if (!interrupted) await new ReplicaRepository(context.get(Database)).untilServed();
   });
   if (interrupted) throw new Error('interrupted; the next sync goes on from what was stored');
   if (json) console.log(JSON.stringify({ sources: results }, null, 2));

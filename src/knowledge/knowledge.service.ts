@@ -1,7 +1,17 @@
+import { randomUUID } from 'node:crypto';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { Day } from '../domain/index.js';
-import { ApiError, type Call, Clock, Database, Logger, Readiness, ServiceState } from '../platform/index.js';
+import {
+  ApiError,
+  type Call,
+  Clock,
+  Database,
+  Foreground,
+  Logger,
+  Readiness,
+  ServiceState,
+} from '../platform/index.js';
 import { GRAPH } from './graph/graph.view.js';
 import { INDICATOR_VIEWS } from './indicators/index.js';
 import type { KnowledgeMetadata } from './knowledge-metadata.dto.js';
@@ -10,9 +20,9 @@ import { RULE_VIEWS } from './rules/index.js';
 import type { Inquiry } from './snapshot/inquiry.js';
 import type { Knowledge } from './snapshot/knowledge.js';
 import { loadKnowledge, PrunedVersion } from './snapshot/load-knowledge.js';
-import { LoadingNotices } from './snapshot/loading-notices.js';
 import { type SourceActivity, SourceAges } from './snapshot/source-ages.js';
 import type { View } from './snapshot/view.js';
+import { ReplicaRepository } from './store/replica.repository.js';
 import { VersionRepository } from './store/version.repository.js';
 import { VULNERABILITY_VIEWS } from './vulnerabilities/index.js';
 
@@ -39,6 +49,7 @@ export class KnowledgeService implements OnApplicationBootstrap, OnModuleDestroy
     ...OTHER_SNAPSHOTS,
     fetchMethod: (version) => loadKnowledge(this.database, this.views, { version, base: this.snapshot }),
   });
+  private readonly replicaId = randomUUID();
   private snapshot: Knowledge | undefined;
   private activity: SourceActivity = { importTimes: new Map(), failing: new Map() };
   private polled: PolledState | undefined;
@@ -51,6 +62,7 @@ export class KnowledgeService implements OnApplicationBootstrap, OnModuleDestroy
     private readonly state: ServiceState,
     private readonly clock: Clock,
     private readonly logger: Logger,
+    private readonly foreground: Foreground,
     readiness: Readiness,
   ) {
     readiness.register('knowledge', () => this.snapshot !== undefined);
@@ -64,7 +76,9 @@ export class KnowledgeService implements OnApplicationBootstrap, OnModuleDestroy
   async onApplicationBootstrap(): Promise<void> {
     this.state.subscribe<PolledState>((row) => {
       this.polled = row;
-      if (this.loading || !this.behind) return;
+      if (!this.behind) return;
+      void this.report();
+      if (this.loading) return;
       this.catchUp().catch((error: unknown) => this.logger.error({ err: error }, 'Cannot load the knowledge'));
     });
     await this.refresh();
@@ -73,6 +87,7 @@ export class KnowledgeService implements OnApplicationBootstrap, OnModuleDestroy
   async onModuleDestroy(): Promise<void> {
     this.stopped = true;
     await this.loading?.catch(() => undefined);
+    await new ReplicaRepository(this.database).remove(this.replicaId).catch(() => undefined);
   }
 
   /** Resolves once everything committed before this call is being served. */
@@ -126,6 +141,12 @@ export class KnowledgeService implements OnApplicationBootstrap, OnModuleDestroy
     return this.polled.knowledge_version !== this.snapshot?.version || this.polled.imports !== this.loadedImports;
   }
 
+  /** A failure needs no handling: a command that waits for this replica gives up on it. */
+  private async report(): Promise<void> {
+    if (!this.snapshot) return;
+    await new ReplicaRepository(this.database).report(this.replicaId, this.snapshot.version).catch(() => undefined);
+  }
+
   private async catchUp(): Promise<void> {
     while (this.polled && this.behind) {
       this.loading ??= this.load(this.polled).finally(() => (this.loading = undefined));
@@ -136,14 +157,13 @@ export class KnowledgeService implements OnApplicationBootstrap, OnModuleDestroy
   private async load({ knowledge_version: version, imports, failing_sources }: PolledState): Promise<void> {
     if (version !== this.snapshot?.version) {
       const startedAt = performance.now();
-      const swap = async (): Promise<void> => {
-        this.snapshot = await loadKnowledge(this.database, this.views, { version, base: this.snapshot });
-      };
-      await (this.snapshot ? new LoadingNotices(this.database).during(swap) : swap());
+      const options = { version, base: this.snapshot, giveWay: this.foreground.giveWay };
+      this.snapshot = await loadKnowledge(this.database, this.views, options);
       this.logger.info(
         { knowledge_version: version, ms: Math.round(performance.now() - startedAt) },
         'Knowledge loaded',
       );
+      await this.report();
     }
     const importTimes = await new VersionRepository(this.database).importTimes();
     this.activity = { importTimes, failing: new Map(Object.entries(failing_sources)) };

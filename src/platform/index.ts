@@ -6,6 +6,7 @@ export * from './database/leases.js';
 export * from './database/service-state.js';
 export * from './errors.js';
 export * from './folder-modules.js';
+export * from './foreground.js';
 export * from './logger.js';
 export * from './platform.module.js';
 export * from './settings.js';

@@ -6,6 +6,7 @@ import { SigningKeyRepository } from './cursors/signing-key.repository.js';
 import { Database } from './database/database.js';
 import { Leases } from './database/leases.js';
 import { ServiceState } from './database/service-state.js';
+import { Foreground } from './foreground.js';
 import { Logger } from './logger.js';
 import { Metrics } from './metrics.js';
 import { Readiness } from './readiness.js';
@@ -34,6 +35,7 @@ export class PlatformModule {
       PageCursors,
       Readiness,
       Metrics,
+      Foreground,
     ];
     return { module: PlatformModule, global: true, providers, exports: providers };
   }

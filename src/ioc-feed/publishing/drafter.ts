@@ -1,6 +1,6 @@
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { type Knowledge, ListingRepository, reputationListsOf } from '../../knowledge/index.js';
-import { ApiError, type Lease, Settings } from '../../platform/index.js';
+import { ApiError, Foreground, type Lease, Settings } from '../../platform/index.js';
 import type { Upsert } from '../feed.dto.js';
 import type { Publication } from '../publication.js';
 import { DraftRepository } from '../store/draft.repository.js';
@@ -22,6 +22,7 @@ export class Drafter implements OnModuleDestroy {
     private readonly records: FeedRecordRepository,
     private readonly drafts: DraftRepository,
     private readonly settings: Settings,
+    private readonly foreground: Foreground,
   ) {}
 
   onModuleDestroy(): void {
@@ -48,8 +49,8 @@ export class Drafter implements OnModuleDestroy {
   private async *held(publication: number): AsyncGenerator<Upsert[]> {
     let from: Position | undefined;
     do {
-      this.giveUpIfStopping();
       const { json, next } = await this.records.snapshot(publication, { bounds: null, from, limit: BATCH_SIZE });
+      await this.betweenBatches();
       yield JSON.parse(json) as Upsert[];
       from = next;
     } while (from);
@@ -59,12 +60,13 @@ export class Drafter implements OnModuleDestroy {
     const evaluation = { now: cutoff.getTime(), lifetimes: this.settings.feedLifetimeDays };
     const upsertOf = upsertMaker(reputationListsOf(knowledge), evaluation);
     for await (const values of this.listings.inFeed(knowledge, BATCH_SIZE)) {
-      this.giveUpIfStopping();
+      await this.betweenBatches();
       yield values.map(upsertOf).filter((upsert) => upsert !== undefined);
     }
   }
 
-  private giveUpIfStopping(): void {
+  private async betweenBatches(): Promise<void> {
+    await this.foreground.giveWay();
     if (this.stopping) throw new ApiError('service_unavailable', 'The service stopped before it had published.');
   }
 }

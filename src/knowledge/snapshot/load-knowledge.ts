@@ -10,6 +10,8 @@ interface LoadOptions {
   readonly version?: number;
   /** Another snapshot, whose views are reused where nothing that they read differs. */
   readonly base?: Knowledge | undefined;
+  /** Awaited between slices of the work. Default: one turn of the event loop. */
+  readonly giveWay?: () => Promise<void>;
 }
 
 export class PrunedVersion extends Error {}
@@ -18,7 +20,7 @@ export class PrunedVersion extends Error {}
 export async function loadKnowledge(
   database: Queryable,
   views: Iterable<View<unknown>>,
-  { version, base }: LoadOptions = {},
+  { version, base, giveWay }: LoadOptions = {},
 ): Promise<Knowledge> {
   const versions = new VersionRepository(database);
   const manifest = await versions.manifest(version ?? (await versions.state()).version);
@@ -26,7 +28,15 @@ export async function loadKnowledge(
 
   const values = new Map<View<unknown>, unknown>();
   const knowledge = new Knowledge(manifest, values);
-  const pause = timeSlicer();
+  const pause = timeSlicer(giveWay);
+  // Reading a page of rows takes the thread for as long as a slice does.
+  const pausing: Queryable = {
+    async query<Row>(sql: string, params?: readonly unknown[]) {
+      const rows = await database.query<Row>(sql, params);
+      await pause();
+      return rows;
+    },
+  };
   // Views are built side by side, so that one compiles while another waits for the database.
   const builds = new Map<View<unknown>, Promise<void>>();
   const buildAll = (wanted: Iterable<View<unknown>>): Promise<unknown> =>
@@ -42,7 +52,7 @@ export async function loadKnowledge(
       [SETTINGS, ...tables].every((table) => built.tableVersions[table] === knowledge.tableVersions[table]) &&
       uses.every((used) => built.view(used) === knowledge.view(used));
     const previous = built?.view(view);
-    values.set(view, reusable ? previous : await view.build({ database, knowledge, previous, pause }));
+    values.set(view, reusable ? previous : await view.build({ database: pausing, knowledge, previous, pause }));
   };
   await buildAll(views);
   return knowledge;

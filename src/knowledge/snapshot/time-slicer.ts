@@ -4,12 +4,12 @@ import type { Pause } from './view.js';
 const SLICE_MS = 5;
 
 /** Work that runs side by side shares one slice, so a request waits no longer however much of it there is. */
-export function timeSlicer(): Pause {
+export function timeSlicer(giveWay: () => Promise<void> = setImmediate): Pause {
   let sliceEnds = performance.now() + SLICE_MS;
   let nextSlice: Promise<void> | undefined;
   return () => {
     if (performance.now() < sliceEnds) return undefined;
-    return (nextSlice ??= setImmediate().then(() => {
+    return (nextSlice ??= giveWay().then(() => {
       nextSlice = undefined;
       sliceEnds = performance.now() + SLICE_MS;
     }));

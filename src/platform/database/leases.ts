@@ -52,16 +52,6 @@ export class Leases {
     }
   }
 
-  /** Whether a lease whose name starts so is held. It also clears those that ran out, whose names are never used again. */
-  async isAnyHeld(prefix: string): Promise<boolean> {
-    const held = await this.database.query(
-      `WITH lapsed AS (DELETE FROM leases WHERE starts_with(name, $1) AND expires_at <= clock_timestamp())
-       SELECT FROM leases WHERE starts_with(name, $1) AND expires_at > clock_timestamp()`,
-      [prefix],
-    );
-    return held.length > 0;
-  }
-
   /** As `hold`, but does nothing while someone else holds the lease. */
   async holdIfFree<Result>(name: string, work: (lease: Lease) => Promise<Result>): Promise<Result | undefined> {
     const lease = await this.acquire(name);

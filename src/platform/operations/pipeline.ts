@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type DtoClass, planOf, readDto, refuseDeepNesting } from '../dto/index.js';
 import { ApiError } from '../errors.js';
+import { Foreground } from '../foreground.js';
 import { type OptionalAgentRequest, readAgentHeaders } from './agent-context.js';
 import type { BatchOf } from './batch.js';
 import type { Call } from './call.js';
@@ -53,19 +54,19 @@ export interface Answer {
 /** The steps of every operation after its credentials, in the order that callers rely on. */
 @Injectable()
 export class Pipeline {
-  private running = 0;
   private readonly queue = new WorkQueue();
 
   constructor(
     private readonly rateLimiter: RateLimiter,
     private readonly biller: Biller,
+    private readonly foreground: Foreground,
   ) {}
 
   async run(operation: BoundOperation, call: Call, input: Input): Promise<Answer> {
     if (operation.schemes.length === 0 || operation.relay) return this.work(operation, call, input);
-    if (this.running >= MAX_CALLS_AT_ONCE) throw overloaded();
+    if (this.foreground.calls.size >= MAX_CALLS_AT_ONCE) throw overloaded();
     const { visit } = call;
-    this.running++;
+    const leave = this.foreground.calls.add(call);
     if (visit) visit.working++;
     try {
       authorize(operation, call.caller);
@@ -76,7 +77,7 @@ export class Pipeline {
       call.creditsRemaining = await this.biller.debit(call, operation.name);
       return answer;
     } finally {
-      this.running--;
+      leave();
       if (visit) visit.working--;
     }
   }
