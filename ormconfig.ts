@@ -1,4 +1,4 @@
 import { createDataSource, readSettings } from './dist/platform/index.js';
 
 /** For `npm run typeorm`, on DATABASE_URL. The service itself migrates whenever it starts. */
-export default createDataSource({ target: { url: readSettings().databaseUrl } });
+export default createDataSource({ connectionString: readSettings().databaseUrl });

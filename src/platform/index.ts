@@ -1,8 +1,8 @@
 export * from './clock.js';
 export * from './database/database.js';
-export { createDataSource } from './database/data-source.js';
 export * from './database/failures.js';
 export * from './database/leases.js';
+export { createDataSource } from './database/migrate.js';
 export * from './database/service-state.js';
 export * from './errors.js';
 export * from './folder-modules.js';

@@ -31,6 +31,12 @@ afterAll(async () => {
   await dropDatabase(name);
 });
 
+it('runs a migration that a database lacks', async () => {
+  await database.query("DROP TABLE replicas; DELETE FROM migrations WHERE name LIKE 'Replicas%'");
+  await (await Database.open(settings)).close();
+  expect(await database.query('SELECT * FROM replicas')).toEqual([]);
+});
+
 it('has run each migration once', async () => {
   const migrations = await database.query('SELECT name FROM migrations');
   expect(migrations).toHaveLength(readdirSync('src/platform/database/migrations').length);

@@ -1,12 +1,16 @@
-import pg, { type Pool, type PoolClient } from 'pg';
-import type { DataSource } from 'typeorm';
+import pg, { type Pool, type PoolClient, type PoolConfig } from 'pg';
 import type { Settings } from '../settings.js';
-import { createDataSource, migrate } from './data-source.js';
 import { EmbeddedDatabase } from './embedded/embedded-database.js';
+import { migrate } from './migrate.js';
 
 const SILENCE_MS = 5_000;
 const LATE_TIMER_MS = 1_000;
 const PROMPT_CONNECTIONS = 3;
+
+const types = new pg.TypeOverrides();
+types.setTypeParser(pg.types.builtins.INT8, Number);
+// pg would make a date midnight in the machine's time zone.
+types.setTypeParser(pg.types.builtins.DATE, (text) => text);
 
 /** A `bigint` comes back as a number, a `timestamptz` as a Date and a `date` as `YYYY-MM-DD`. */
 export interface Queryable {
@@ -19,15 +23,15 @@ export class Database implements Queryable {
   private readonly connections = new Set<PoolClient>();
 
   private constructor(
-    readonly dataSource: DataSource,
+    connection: PoolConfig,
     private readonly embeddedDatabase?: EmbeddedDatabase,
   ) {
-    this.pool = (dataSource.driver as unknown as { master: Pool }).master;
+    this.pool = new pg.Pool(connection);
     const query_timeout = this.embedded ? 0 : SILENCE_MS;
-    this.promptPool = new pg.Pool({ ...this.pool.options, max: PROMPT_CONNECTIONS, query_timeout });
-    // The pool drops an idle connection that breaks, and the next query opens another.
-    this.promptPool.on('error', () => undefined);
+    this.promptPool = new pg.Pool({ ...connection, max: PROMPT_CONNECTIONS, query_timeout });
     for (const pool of [this.pool, this.promptPool]) {
+      // The pool drops an idle connection that breaks, and the next query opens another.
+      pool.on('error', () => undefined);
       pool.on('acquire', (client) => this.connections.add(client));
       pool.on('remove', (client) => this.connections.delete(client));
     }
@@ -36,20 +40,24 @@ export class Database implements Queryable {
   /** Connects, and brings the schema up to date. */
   static async open(settings: Pick<Settings, 'databaseUrl' | 'dataDir' | 'poolSize'>): Promise<Database> {
     const embedded = settings.databaseUrl ? undefined : await EmbeddedDatabase.join(settings.dataDir);
-    const dataSource = await createDataSource({
-      target: embedded
-        ? { host: embedded.socketFolder, username: 'postgres', database: 'postgres' }
-        : { url: settings.databaseUrl },
-      poolSize: settings.poolSize,
+    const connection: PoolConfig = {
+      ...(embedded
+        ? { host: embedded.socketFolder, user: 'postgres', database: 'postgres' }
+        : { connectionString: settings.databaseUrl }),
+      application_name: 'tis',
+      types,
+      max: settings.poolSize,
+      keepAlive: true,
+      idleTimeoutMillis: 60_000,
       // The embedded database runs one transaction at a time, so waiting is no sign of an outage.
-      connectTimeoutMS: embedded ? 120_000 : 5_000,
-    });
+      connectionTimeoutMillis: embedded ? 120_000 : 5_000,
+    };
+    const database = new Database(connection, embedded);
     try {
-      await migrate(await dataSource.initialize());
-      return new Database(dataSource, embedded);
+      await migrate(database.pool, connection);
+      return database;
     } catch (error) {
-      if (dataSource.isInitialized) await dataSource.destroy();
-      await embedded?.leave();
+      await database.close();
       const { message, code } = error as NodeJS.ErrnoException;
       throw new Error(`Cannot open the database: ${message || code}`, { cause: error });
     }
@@ -106,8 +114,8 @@ export class Database implements Queryable {
 
   /** The embedded database's owner waits here until the other processes that use it have left. */
   async close(): Promise<void> {
-    if (!this.dataSource.isInitialized) return;
-    await Promise.all([this.dataSource.destroy(), this.promptPool.end()]);
+    if (this.pool.ending) return;
+    await Promise.all([this.pool.end(), this.promptPool.end()]);
     await this.embeddedDatabase?.leave();
   }
 }

@@ -10,7 +10,6 @@ import { Readiness } from '../readiness.js';
 import { CLIENT_LIMITS } from './client-limits.js';
 import { drain } from './drain.js';
 import type { Exchange } from './exchange.js';
-import { HttpAdapter } from './http-adapter.js';
 import { OpenRequests } from './open-requests.js';
 import { refuseUnreadable } from './unreadable-request.js';
 
@@ -25,6 +24,8 @@ export interface Server {
 /** Builds and initialises the application. */
 export async function createServer(appModule: Type, platform: Platform, limits = CLIENT_LIMITS): Promise<Server> {
   const { settings } = platform;
+  // Commands that serve nothing start sooner without Express.
+  const { HttpAdapter } = await import('./http-adapter.js');
   const app = await NestFactory.create<NestExpressApplication>(
     { module: appModule, imports: [PlatformModule.forRoot(platform)] },
     new HttpAdapter(limits),

@@ -1,7 +1,7 @@
 import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
 import { isIP, type LookupFunction } from 'node:net';
-import { type Dispatcher, EnvHttpProxyAgent } from 'undici';
+import type { Dispatcher } from 'undici';
 import { SyncFailure } from '../sync-failure.js';
 import type { SyncLimits } from '../sync-limits.js';
 import { mayConnect } from './address-rule.js';
@@ -23,6 +23,8 @@ export class Connections {
       const host = url.hostname.replace(/^\[|\]$/g, '');
       const literal = [{ address: host, family: isIP(host) }];
       this.check(url, isIP(host) ? literal : await lookup(host, { all: true }).catch(() => []));
+      // Most commands download nothing.
+      const { EnvHttpProxyAgent } = await import('undici');
       dispatcher = new EnvHttpProxyAgent({ connect: { timeout: this.limits.connectMs, lookup: this.lookupFor(url) } });
       this.byOrigin.set(url.origin, dispatcher);
     }

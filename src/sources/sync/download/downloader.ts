@@ -2,7 +2,7 @@ import { unescape } from 'node:querystring';
 import { pipeline, type Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
-import { type Dispatcher, request } from 'undici';
+import type { Dispatcher } from 'undici';
 import { type Clock, SERVICE_NAME, SERVICE_VERSION } from '../../../platform/index.js';
 import type { Credentials } from '../subscription.js';
 import { SyncFailure } from '../sync-failure.js';
@@ -124,7 +124,8 @@ export class Downloader {
     };
     const dispatcher = await this.options.connections.to(url);
     const timeouts = { headersTimeout: silenceMs, bodyTimeout: silenceMs };
-    return request(url.origin + url.pathname + url.search, { dispatcher, headers, signal, ...timeouts });
+    const target = { origin: url.origin, path: url.pathname + url.search };
+    return dispatcher.request({ method: 'GET', ...target, headers, signal, ...timeouts });
   }
 
   private credentialHeaders(): Headers {
