@@ -16,6 +16,7 @@ async function read(name: string, content: unknown) {
 const RANGE = 'an address range, not one address';
 const PROSE = 'a line of text with no indicator';
 const SIGNATURE = "a link or address in an e-mail's signature";
+const OTHER_KIND = 'a kind of value that is not kept';
 const RULE = 'a rule that is not about one value';
 
 it.each<[string, unknown, string[]]>([
@@ -32,7 +33,7 @@ INC-4,04/08/2026,File Name,invoice.zip,,,,Open`,
       '192.0.2.8 2026-08-13 90 clear malware:InkDrop,malware:Quill',
       'a.example 2026-08-02 benign 85 amber',
       'b.example 2026-08-03 withdrawn',
-      'a kind of value that is not kept',
+      OTHER_KIND,
     ],
   ],
   [
@@ -110,6 +111,26 @@ INC-4,04/08/2026,File Name,invoice.zip,,,,Open`,
     "a tracker with a feed's headings.csv",
     'IOC Value,IOC Type,Threat Type,TLP\na.example,Domain,Phishing,Amber\n',
     ['a.example amber'],
+  ],
+  [
+    'other things under their headings.txt',
+    `Recipients:\njo@corp.example\nFile names:\ninvoice.zip\nsetup.exe\nDomains\npay.zip\n# JA3\n${hex('b', 32)}\nMD5: ${hex('c', 32)}\n`,
+    [PROSE, OTHER_KIND, OTHER_KIND, PROSE, 'pay.zip', OTHER_KIND, hex('c', 32)],
+  ],
+  [
+    'lookalikes.csv',
+    'Legitimate domain,Lookalike\nbank.example,bamk.example\nshop.example,sh0p.example\n',
+    ['bamk.example', 'sh0p.example'],
+  ],
+  [
+    'merged cells.csv',
+    'Type,Indicator\nFile name,invoice.zip\n,run.sh\nIP,192.0.2.7 (C2)\n,192.0.2.8 (victim)\n',
+    [OTHER_KIND, OTHER_KIND, '192.0.2.7', 'not an address, domain, URL, hash or email'],
+  ],
+  [
+    'one sample.csv',
+    `File name,invoice.zip\nSHA256,${hex('a')}\nImphash,${hex('b', 32)}\n`,
+    [OTHER_KIND, hex('a'), OTHER_KIND],
   ],
   ['checksums.txt', `${hex('a')}  invoice.zip\n`, [hex('a')]],
   ['a resolver zone.txt', 'a.example CNAME .\nb.example CNAME rpz-passthru.\n', ['a.example', 'b.example context']],

@@ -12,7 +12,17 @@ import {
 } from '../../reading/table.js';
 import { readFigure } from '../../reading/figures.js';
 import { readTime } from '../../reading/times.js';
-import { HOST, MAY_MARK, OF_A_PERSON, OF_A_WORK, OF_AN_ENDPOINT, OTHER_DATE, type Role, roleOf } from './headings.js';
+import {
+  HOST,
+  MAY_MARK,
+  OF_A_PERSON,
+  OF_A_VICTIM,
+  OF_A_WORK,
+  OF_AN_ENDPOINT,
+  OTHER_DATE,
+  type Role,
+  roleOf,
+} from './headings.js';
 import { readRule } from './rules.js';
 import { readListValue } from './text-lines.js';
 
@@ -38,7 +48,7 @@ export type ListTable = Table & Layout;
 const SAMPLED_LINES = 200;
 const MOST_COLUMNS_OF_VALUES = 50;
 const TYPE_WORD =
-  /^(?:ip(?:v[46])?|ip-(?:src|dst)|domain|hostname|url|md5|sha-?\d+|hash|email|file_?name|file_?path|mutex|regkey)$/i;
+  /^(?:ip(?:v[46])?|ip-(?:src|dst)|domain|hostname|url|md5|sha-?\d+|hash|email|c2|file[_ ]?(?:name|path)|imphash|mutex|regkey)$/i;
 /** A spreadsheet's number for a day from 2017 to 2031, or seconds since 1970 for much the same years. */
 const SERIAL_DAY = /^(?:4[3-7]\d{3}(?:[.,]\d+)?|1[5-9]\d{8})$/;
 const VALUE_ROLES: readonly (Role | undefined)[] = ['value', 'pattern', 'typedValue', 'origin', 'destination'];
@@ -184,7 +194,8 @@ function layoutOfRows(rows: readonly string[][], columns: readonly string[]): La
   const width = rows[0]?.length ?? 0;
   const all = (index: number, test: (cell: string) => boolean): boolean => cellsAt(rows, index).every(test);
   const ofType = (type: string) => (index: number) => all(index, (cell) => readObservable(cell)?.type === type);
-  const holding = mostly(rows, readListValue).filter((index) => !OF_A_PERSON.test(columns[index] ?? ''));
+  const isBystander = (column = ''): boolean => OF_A_PERSON.test(column) || OF_A_VICTIM.test(column);
+  const holding = mostly(rows, readListValue).filter((index) => !isBystander(columns[index]));
   const links = holding.filter((index) => all(index, (cell) => /^https?:\/\/[^[\s]+$/.test(cell)));
   const others = holding.filter((index) => !links.includes(index));
   const isPairs = width === 2 && rows.length > 1 && others.filter(ofType('ip')).length === 2;

@@ -46,6 +46,9 @@ export const MAY_MARK = /marking|sharing|handling|distribution|classification|se
 export const OF_AN_ENDPOINT = /^(?:user(?:_?name)?|device(?:_?name)?|computer(?:_?name)?|endpoint|process(?:_\w+)?)$/;
 /** In a table with such a column, a plain `email` is that person's. */
 export const OF_A_PERSON = /analyst|owner|contact|reporter|(?:reported|added|submitted)_by|recipient|^to$/;
+/** Beside a lookalike, such a column holds what it imitates. */
+export const OF_A_VICTIM =
+  /^(?:legit(?:imate)?|genuine|original|official|brand|target(?:ed)?|victim|impersonated)(?:_|$)/;
 export const OF_A_WORK = /^(?:authors?|publisher|published|year)$/;
 export const HOST = new RegExp(`^(?:${ADDRESS})$`);
 /** Dates that don't say when the value was seen. */

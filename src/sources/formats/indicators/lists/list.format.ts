@@ -78,7 +78,7 @@ function readsAsAList(lines: readonly string[]): boolean {
       (values.length > 0 && /\[(?:\.|:|dot)|hxxp/i.test(line) && refang(line) !== line)
     )
       return true;
-    withText++;
+    if (!reader.isAmongOtherThings) withText++;
     if (values.length > 0 || (refusal && !refusal.malformed)) withValues++;
   }
   return withValues > 0 && withValues >= LEAST_SHARE_OF_VALUES * withText;
@@ -108,12 +108,16 @@ function tableRecords(
   const reader = new TextLineReader(namesAnAllowlist(file.name));
   let layout: Layout = table;
   let mayBeAHeader = false;
+  let typeAbove = '';
   return rowsOf(tableRows(file, table), ({ cells, above }): ParsedRow[] => {
     for (const comment of above ?? []) reader.read(comment);
     if (cells.every((cell) => /^[-:]*$/.test(cell))) return [];
     const next = mayBeAHeader || above ? layoutHeadedBy(cells) : undefined;
     layout = next ?? layout;
-    const rows = next ? [] : tableRowRecords(cells, layout, time, event, reader.isUnderHarmless);
+    // A type that opens each row is often one merged cell, which is saved in the first of its rows alone.
+    typeAbove = next || layout.roles.type !== 0 ? '' : cells[0] || (above ? '' : typeAbove);
+    const filled = typeAbove && !cells[0] ? cells.with(0, typeAbove) : cells;
+    const rows = next ? [] : tableRowRecords(filled, layout, time, event, reader.isUnderHarmless);
     reader.passRow();
     const [caption = '', ...rest] = cells;
     const isWords = /\s/.test(caption);

@@ -19,7 +19,7 @@ export function standingOfVerdicts(written: readonly string[]): Standing | undef
 }
 
 const CLEARS =
-  /^\W*(?:legit(?:imate)?|benign|known.good|(?:allow|white).?list(?:ed)?|false.positives?)\b|\b(?:do not|don't|never) block\b|\bnot malicious\b/i;
+  /^\W*(?:legit(?:imate)?|benign|clean (?:exe\w*|binary|file|dll|app\w*)|known.good|(?:allow|white).?list(?:ed)?|false.positives?)\b|\b(?:do not|don't|never) block\b|\bnot malicious\b/i;
 /** "Legitimate site, compromised" lists a threat, and "False positives: contact us" heads a blocklist. */
 export const DOES_NOT_CLEAR =
   /compromis|hack|hijack|inject|infect|trojani|looking|imperson|spoof|report|contact|please|remov|appl(?:y|ied)|filter|exclud|@|:\/\//i;

@@ -24,6 +24,7 @@ import {
   spansAddresses,
 } from '../values.js';
 import { readPattern } from '../stix/pattern.js';
+import { clearsItsValue } from './annotations.js';
 import type { Layout } from './columns.js';
 import type { Role } from './headings.js';
 import { saysHarmless, standingOfVerdicts } from './standing.js';
@@ -129,13 +130,19 @@ function writtenValues(cells: readonly string[], { values, origin }: Layout): st
 
 /** One value, a STIX pattern, or several values and nothing else. */
 function valuesInCell(text: string, port: string | undefined): readonly Observable[] {
-  const value = readWithPort(text, port) ?? readListValue(text);
+  const value = readWithPort(text, port) ?? readListValue(text) ?? valueBeforeARemark(text, port);
   if (value) return [value];
   const pattern = /^[[(]/.test(text) ? readPattern(text) : undefined;
   if (pattern && 'groups' in pattern) return pattern.groups.flat();
   const words = spansAddresses(text) ? [] : text.split(/[\s,;|]+/, MOST_VALUES_IN_A_CELL + 1).filter(Boolean);
   const values = words.flatMap((word) => readWithPort(word, port) ?? []);
   return values.length === words.length && words.length <= MOST_VALUES_IN_A_CELL ? values : [];
+}
+
+/** `192.0.2.7 (C2)`, unless the remark is a reason not to block it. */
+function valueBeforeARemark(text: string, port: string | undefined): Observable | undefined {
+  const [, value, remark] = /^(\S+) \((.*)\)$/.exec(text) ?? [];
+  return value && !clearsItsValue(value, remark) && !saysHarmless(remark) ? readWithPort(value, port) : undefined;
 }
 
 function standingOfFlags(cell: (role: Role) => string | undefined): Standing | undefined {

@@ -5,6 +5,7 @@ import { clearsItsValue, dateOnLine, OPENING_TIME } from './annotations.js';
 import { Signatures } from './mail.js';
 import { saysHarmless } from './standing.js';
 import { readRule } from './rules.js';
+import { Section } from './sections.js';
 import { notAnIndicator } from '../values.js';
 
 const HOSTS_LINE =
@@ -20,17 +21,10 @@ const DECORATION = /^\*\*|\*\*$|^\*?\[?\.\]?|^=(?=")|^['\\]|^\[(?=[^\s\]]+\]\(ht
 const NAMED_MAILBOX = /^(?:[^\s<>:]+ ){0,4}<[^<>]+@[^<>]+>$/;
 const OTHER_PREFIX =
   /^(?:[\w-]+ )?(?:imphash|ja3s?|jarm|serial|thumbprint|fingerprint|mutex|references?|source|contact|author)\b[^:]{0,20}:/i;
-const NOT_INDICATORS =
-  /\b(?:references?|sources?|further reading|see also|authors?|contacts?|legitimate|benign|not malicious|false positives?|do not block|allow-?list|file ?names?)\b/i;
-/** "Source IPs" and "Domains that imitate legitimate sites" head indicators all the same. */
-const OF_INDICATORS =
-  /\bsource (?:ip|address|domain|host|url)|\b(?:attack|scan\w*) sources|imitat|imperson|mimic|spoof|masquerad|posing|compromised/i;
-const OPENS_INDICATORS = /^\W*(?:malicious|indicators|iocs?|domains|ips|ip addresses|urls|hashes|c2)\b/i;
 const SAID_TO_BE_HARMLESS = /\b(?:legitimate|benign|not malicious|false positive|do not block)\b/i;
 const SPACED_DEFANGING = / ?(\[(?:\.|dot|@|at|:)\]|\((?:\.|dot|at)\)) ?/gi;
 const HOST_MASK = '255.255.255.255';
 const MOST_WORDS_OF_A_REMARK = 3;
-const MOST_WORDS_OF_A_HEADING = 12;
 
 export interface ReadLine {
   readonly values: readonly Observable[];
@@ -52,21 +46,23 @@ export function readListValue(text: string): Observable | undefined {
  * value does: authors defang what is dangerous, and leave their references and the file names as they are.
  */
 export class TextLineReader {
-  private underOtherHeading = false;
-  private underHarmlessComment = false;
-  private followsComment = false;
+  private readonly section = new Section();
   private readonly signatures = new Signatures();
 
   constructor(private readonly isAllowlist = false) {}
 
   /** The file's name, or the last comment or heading, says not to block what follows it. */
   get isUnderHarmless(): boolean {
-    return this.isAllowlist || this.underHarmlessComment;
+    return this.isAllowlist || this.section.isHarmless;
+  }
+
+  get isAmongOtherThings(): boolean {
+    return this.section.isOfOtherThings;
   }
 
   /** For a row of a table, which is read elsewhere and ends the comment above it. */
   passRow(): void {
-    this.followsComment = false;
+    this.section.passLine();
   }
 
   /** Undefined for a comment, a heading or an empty line. */
@@ -74,10 +70,11 @@ export class TextLineReader {
     const trimmed = line.trim();
     if (trimmed === '') return undefined;
     if (isComment(trimmed)) {
-      this.readComment(trimmed);
+      this.section.readComment(trimmed);
+      this.signatures.end();
       return undefined;
     }
-    this.followsComment = false;
+    this.section.passLine();
     const isSignature = this.signatures.include(line);
     const read = this.readText(trimmed);
     if (!read || read.values.length === 0) return read;
@@ -85,17 +82,6 @@ export class TextLineReader {
       return { values: [], refusal: { skipped: "a link or address in an e-mail's signature", example: trimmed } };
     const isHarmless = read.isHarmless || this.isUnderHarmless || saysHarmless(read.remark);
     return { values: read.values, remark: read.remark, date: dateOnLine(trimmed), isHarmless };
-  }
-
-  private readComment(text: string): void {
-    this.signatures.end();
-    const opensIndicators = OPENS_INDICATORS.test(text);
-    if (/^#{2,4} \w/.test(text)) this.underOtherHeading = headsOtherThings(text);
-    else if (opensIndicators) this.underOtherHeading = false;
-    const isHeading = text.split(' ').length <= MOST_WORDS_OF_A_HEADING && !text.endsWith('.');
-    const continues = this.underHarmlessComment && this.followsComment && !opensIndicators;
-    this.underHarmlessComment = continues || (isHeading && saysHarmless(text));
-    this.followsComment = true;
   }
 
   private readText(trimmed: string): ReadLine | undefined {
@@ -123,20 +109,16 @@ export class TextLineReader {
     const [first, second] = values;
     if (first?.type === 'ip' && second?.type === 'domain' && isLocalAddress(first.name) && !/[,;|]/.test(text))
       return { values: [], refusal: { skipped: "a name for one of the reader's own machines", example: text } };
-    const words = values.length > 0 ? [] : text.split(/\s+/);
-    const isHeading =
-      text.endsWith(':') ||
-      (/^[\p{L} ]+$/u.test(text) && (text === text.toUpperCase() || /^(?:references|indicators|iocs)/i.test(text)));
-    if (values.length === 0 && isHeading && words.length <= MOST_WORDS_OF_A_HEADING) {
-      this.underOtherHeading = headsOtherThings(text);
-      this.underHarmlessComment = saysHarmless(text);
+    if (!first && this.section.readHeading(text)) {
       this.signatures.end();
       return undefined;
     }
-    if (this.underOtherHeading) return { values: values.filter(({ type }) => type === 'hash') };
-    const isOneWord = words.length === 1 && /[.:\d]/.test(text);
+    if (this.section.isOfOtherThings) return { values: values.filter(({ type }) => type === 'hash') };
+    const isOneWord = !/\s/.test(text) && /[.:\d]/.test(text);
+    if (isOneWord && this.section.disowns(text, first))
+      return { values: [], refusal: { skipped: 'a kind of value that is not kept', example: text } };
     const isHarmless = values.length > 0 && /\s/.test(trimmed) && clearsItsValue(text, remark);
-    return { values, remark, isHarmless, refusal: isOneWord ? notAnIndicator(text) : undefined };
+    return { values, remark, isHarmless, refusal: isOneWord && !first ? notAnIndicator(text) : undefined };
   }
 
   private valuesIn(text: string): Observable[] {
@@ -167,10 +149,6 @@ export class TextLineReader {
       return value && (opensTheLine || value.type === 'hash' || refang(word) !== word) ? value : [];
     });
   }
-}
-
-function headsOtherThings(heading: string): boolean {
-  return NOT_INDICATORS.test(heading) && !OF_INDICATORS.test(heading);
 }
 
 function unpunctuated(word: string): string {
