@@ -14,14 +14,14 @@ const AFTER_THE_VALUE = /^\S+\s+(?:(?:IN\s+)?CNAME\s+)?(\S+)$/;
 
 /** The latest date beside a value. Of one that reads two ways the earlier counts, so that nothing old passes for fresh. */
 export function dateOnLine(line: string): string | undefined {
-  const dates = line.match(DATE);
+  const dates = /\s/.test(line) && /20\d\d/.test(line) && line.match(DATE);
   if (!dates || OTHER_DATE.test(line)) return undefined;
   return latestOf(dates.map((date) => [readTime(date, 'day first'), readTime(date, 'month first')].sort()[0]));
 }
 
 /** Whether a word or a column beside the value says that it is no threat: `FP`, `(victim)`, `allowed`. */
 export function clearsItsValue(text: string, remark = ''): boolean {
-  const [, ...cells] = text.split(CELL_BREAK, 20);
-  const verdicts = [AFTER_THE_VALUE.exec(text)?.[1] ?? '', ...cells, remark].map((cell) => cell.trim());
+  const cells = /\s/.test(text) ? [AFTER_THE_VALUE.exec(text)?.[1] ?? '', ...text.split(CELL_BREAK, 20).slice(1)] : [];
+  const verdicts = [...cells.map((cell) => cell.trim()), remark];
   return standingOfVerdicts(verdicts) !== undefined && !verdicts.some((cell) => DOES_NOT_CLEAR.test(cell));
 }

@@ -12,10 +12,16 @@ const CLAUSE_BREAK = / [-–] |: | \(|\)$/;
 
 /** What a row's verdict, status or action makes of its value. Undefined where it lists a threat. */
 export function standingOfVerdicts(written: readonly string[]): Standing | undefined {
-  const verdicts = written.flatMap((text) => (DOES_NOT_CLEAR.test(text) ? text : text.split(CLAUSE_BREAK, 3)));
+  const verdicts = written.some(hasClauses)
+    ? written.flatMap((text) => (hasClauses(text) ? text.split(CLAUSE_BREAK, 3) : text))
+    : written;
   if (verdicts.some((text) => WITHDRAWN.test(text))) return 'withdrawn';
   if (verdicts.some((text) => HARMLESS.test(text))) return 'benign';
   return verdicts.some((text) => NO_THREAT.test(text)) ? 'context' : undefined;
+}
+
+function hasClauses(text: string): boolean {
+  return CLAUSE_BREAK.test(text) && !DOES_NOT_CLEAR.test(text);
 }
 
 const CLEARS =

@@ -16,8 +16,9 @@ const TYPE_PREFIX =
   /^(?:[\w-]+ )?(?:sha-?\d{1,3}|md5|ssdeep|hash|ip(?:v[46])?|address|domain(?: name)?|host(?:name)?|fqdn|url|e-?mail|sender|c2|c&c|server|ioc|indicator)(?:e?s)?(?:\s?[:=]\s*(?!\/\/)| [-–] )/i;
 /** With nothing but a space after it, a type's name must be all that stands before the value. */
 const BARE_TYPE = /^(?:ip(?:v[46])?|domain|hostname|fqdn|url|e-?mail)\s+(?=\S+$)/i;
-/** Markdown's bold and links, a wildcard, and what keeps a spreadsheet from changing a cell. */
-const DECORATION = /^\*\*|\*\*$|^\*?\[?\.\]?|^=(?=")|^['\\]|^\[(?=[^\s\]]+\]\(http)|\]\(http\S*\)$/g;
+/** Markdown's bold, a wildcard, and what keeps a spreadsheet from changing a cell. */
+const DECORATION = /^\*\*|\*\*$|^\*?\[?\.\]?|^=(?=")|^['\\]/g;
+const MARKDOWN_LINK = /^\[([^\s\]]+)\]\(http\S*\)$/;
 const NAMED_MAILBOX = /^(?:[^\s<>:]+ ){0,4}<[^<>]+@[^<>]+>$/;
 const OTHER_PREFIX =
   /^(?:[\w-]+ )?(?:imphash|ja3s?|jarm|serial|thumbprint|fingerprint|mutex|references?|source|contact|author)\b[^:]{0,20}:/i;
@@ -38,7 +39,10 @@ export interface ReadLine {
 
 /** One value as lists write it: perhaps after its type, or decorated. */
 export function readListValue(text: string): Observable | undefined {
-  return readObservable(text) ?? readObservable(text.replace(TYPE_PREFIX, '').replace(DECORATION, ''));
+  return (
+    readObservable(text) ??
+    readObservable(text.replace(TYPE_PREFIX, '').replace(MARKDOWN_LINK, '$1').replace(DECORATION, ''))
+  );
 }
 
 /**
@@ -114,10 +118,10 @@ export class TextLineReader {
       return undefined;
     }
     if (this.section.isOfOtherThings) return { values: values.filter(({ type }) => type === 'hash') };
-    const isOneWord = !/\s/.test(text) && /[.:\d]/.test(text);
+    const isOneWord = !/\s/.test(text) && (first !== undefined || /[.:\d]/.test(text));
     if (isOneWord && this.section.disowns(text, first))
       return { values: [], refusal: { skipped: 'a kind of value that is not kept', example: text } };
-    const isHarmless = values.length > 0 && /\s/.test(trimmed) && clearsItsValue(text, remark);
+    const isHarmless = first && (!isOneWord || remark !== undefined) && clearsItsValue(text, remark);
     return { values, remark, isHarmless, refusal: isOneWord && !first ? notAnIndicator(text) : undefined };
   }
 
