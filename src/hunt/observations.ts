@@ -114,14 +114,20 @@ export function showsBehaviour({ techniques, described, named, artefacts }: Obse
   );
 }
 
-/** Every value is benign, and nothing else was seen. That a host is one's own is no answer to what it was seen to do. */
+/**
+ * Every value is benign, and nothing else was seen. That a host is one's own is no answer to what it was seen to do,
+ * and the good name of a service that carries anyone's content is none to what was fetched from it.
+ */
 export function isHarmless(observations: Observations): boolean {
   const { sightings, summary } = observations;
   const isOwnHostsConduct = summary !== '' && sightings.every(({ ground }) => ground === 'local_address');
   return (
     !isOwnHostsConduct &&
     !showsBehaviour(observations) &&
-    sightings.every(({ disposition }) => disposition === 'benign')
+    sightings.every(
+      ({ disposition, dossier: { reputation } }) =>
+        disposition === 'benign' && (reputation.shared !== 'service' || reputation.allowed),
+    )
   );
 }
 

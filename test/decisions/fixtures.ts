@@ -130,6 +130,8 @@ export const FILES = {
     4: { ioc_value: 'otter.example', tags: 'MarbleOtter' },
   }),
   'public-dns-v4/list.json': warningList('List of known IPv4 public DNS resolvers', 'cidr', ['192.0.2.53']),
+  'tranco10k/list.json': warningList('Popular', 'hostname', ['paste.example']),
+  'lots-project/list.json': warningList('Trusted sites', 'hostname', ['paste.example']),
   'portproxy.yml': sigmaRule('Port Forwarding Via Netsh', { tags: ['attack.t1090'], level: 'low' }),
   'tunnel.yml': sigmaRule('Tunnelling Tool Started', { tags: ['attack.t1090'], level: 'high' }),
   'socks.yml': sigmaRule('Socks Listener', { tags: ['attack.t1090'], logsource: { product: 'linux' } }),

@@ -121,6 +121,13 @@ describe('a hunt from an observation', () => {
     expect(mixed.next_decision.recommendation).toBe('collect_context');
   });
 
+  it("doesn't suppress on the good name of a host that carries anyone's content", async () => {
+    expect(await observing('paste.example')).toMatchObject({
+      metadata: { observables: [{ disposition: 'benign' }] },
+      next_decision: { recommendation: 'collect_context' },
+    });
+  });
+
   it("doesn't suppress what an internal host was seen to do", async () => {
     expect((await observing('10.0.0.5')).next_decision.recommendation).toBe('suppress');
     const reply = await observing('10.0.0.5', { anomaly_summary: 'It sends 40 GB somewhere every night' });

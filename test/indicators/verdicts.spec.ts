@@ -12,6 +12,9 @@ beforeAll(async () => {
   const listed = [
     'tenant.dyn.example',
     'dyn.example',
+    'made-up.localto.net',
+    'ec2-192-0-2-9.compute-1.amazonaws.com',
+    'xx-west-9.compute.amazonaws.com',
     'popular.example',
     'shop.popular.example',
     'mail.vendor.example',
@@ -126,6 +129,9 @@ describe('the verdict', () => {
     ['pay@gmail.com', 'unknown', 'not_listed', 'not_listed'],
     ['tenant.dyn.example', 'malicious', 'high_confidence_listing', true],
     ['dyn.example', 'suspicious', 'listed_but_shared', 'shared_infrastructure'],
+    ['made-up.localto.net', 'malicious', 'high_confidence_listing', true],
+    ['ec2-192-0-2-9.compute-1.amazonaws.com', 'malicious', 'high_confidence_listing', true],
+    ['xx-west-9.compute.amazonaws.com', 'suspicious', 'listed_but_shared', 'shared_infrastructure'],
     ['other.dyn.example', 'unknown', 'not_listed', 'not_listed'],
     ['popular.example', 'suspicious', 'listed_but_known_benign', 'known_benign'],
     ['https://popular.example/', 'suspicious', 'listed_but_known_benign', 'known_benign'],
@@ -242,7 +248,7 @@ describe('indicators in the graph', () => {
     for await (const page of service.get(ListingRepository).inFeed(inquiry.knowledge, 1)) values.push(...page);
     const ids = values.map(([{ indicator }]) => indicator.id);
     expect(ids).toEqual([...new Set(ids)].sort());
-    expect(values.flat()).toHaveLength(32);
+    expect(values.flat()).toHaveLength(35);
   });
 });
 

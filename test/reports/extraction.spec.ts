@@ -38,6 +38,7 @@ it.each([
   ['Crown Estate staff met at noon to crown a winner', ''],
   ['They deployed Crown ransomware', 'malware--crown'],
   ['Both Quillback and Crown were seen', 'malware--quillback malware--crown'],
+  ['Crown and Quillback were seen', 'malware--crown malware--quillback'],
   ['Copper prices rose', ''],
   ['They deployed Crown on a server', 'malware--crown'],
   ['Microsoft says COPPER returned', 'actor--apt91'],
@@ -49,6 +50,11 @@ it.each([
   ['T9001.001, t9001, T9001.999 and G9002', 'technique--t9001.001 technique--t9001 actor--apt92'],
   ['Lure Delivery is a heading', ''],
   ['hospitals and energy firms in Ukraine and the US', 'sector--health sector--energy country--ua country--us'],
+  ['Polish, Czech and Ukrainian banks', 'country--pl country--cz country--ua sector--bank'],
+  ['It is written in Polish and Ukrainian', ''],
+  ['an office in Georgia, USA', 'country--us'],
+  ['CitrixBleed 9 is a rumour', ''],
+  ['CitrixBleed 3 years on', 'cve--2023-4966'],
   ['Michael Jordan gave us energy, in Chinese characters', ''],
 ])('%j holds %j', async (text, ids) => expect(await idsIn(text)).toBe(ids));
 
@@ -60,6 +66,7 @@ it.each([
   ['see http://bad.example/a,b;c=1', 'http://bad.example/a,b;c=1'],
   ['<a href="http://bad.example/a?x=1&amp;y=2">', 'http://bad.example/a?x=1&y=2'],
   ['192.0.2.128/25, mask 255.255.255.0, host 192.0.2.7/24', '192.0.2.7'],
+  ['u=https%3A%2F%2Fa.bad.example%2Fb', 'a.bad.example'],
   ['Chrome 120.0.60.71 crashed', ''],
   [`IMPHASH=${'a1'.repeat(16)}`, ''],
 ])('reads the alert %j as %j', async (text, names) => {

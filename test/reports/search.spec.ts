@@ -241,3 +241,21 @@ it('finds an event or a STIX report by an indicator that is only attached to it'
     [],
   ]);
 });
+
+it('weighs a named actor above a rare word, and a country of two words as one', async () => {
+  const date = '2026-08-21';
+  await importFiles(service, {
+    'gamma.xml': rss('Gamma', [
+      { title: 'Setting up Kerberos', date },
+      { title: 'North Korean hackers return', date },
+      { title: 'A night up north', date },
+    ]),
+  });
+  expect((await titles('APT91 kerberos'))[0]).toBe('APT91 phishes hospitals');
+  expect(await titles('north korea')).toEqual(['North Korean hackers return']);
+});
+
+it('takes a canonical id for its entity', async () => {
+  expect(await titles('actor--apt91')).toEqual(await titles('G9001'));
+  expect((await search('actor--apt91')).items[0].match_reasons[0]).toBe('alias_match: actor--apt91 is APT91');
+});

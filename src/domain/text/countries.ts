@@ -77,7 +77,8 @@ export function findCountries(text: string, words?: readonly Word[]): CountryMen
     if (!country || !(isCode ? /^[A-Z.]+$/ : /^\p{Lu}/u).test(written) || text[end] === '$') return [];
     if (SHARED_NAME.test(written)) {
       const beforeSurname = /^ \p{Lu}\p{Ll}/u.test(text.slice(end, end + 3));
-      if (beforeSurname || !BEFORE_A_PLACE.test(text.slice(Math.max(0, start - 12), start))) return [];
+      const isUsState = /^, U\.?S\.?A?\b(?!,| and)/.test(text.slice(end, end + 12));
+      if (beforeSurname || isUsState || !BEFORE_A_PLACE.test(text.slice(Math.max(0, start - 12), start))) return [];
     }
     return [{ start, end: written.includes('.') && text[end] === '.' ? end + 1 : end, country, adjective }];
   });

@@ -23,7 +23,7 @@ const HOST = `${LABEL}(?:${DOT}${LABEL}){1,40}`;
 const MAILBOX_NAME = String.raw`[\w][\w%+\-]{0,63}(?:(?:\.|\[\.\])[\w%+\-]{1,63}){0,5}`;
 
 const NETWORK_VALUE = new RegExp(
-  String.raw`(?<![${LETTER}])(?:(${SCHEME})(?:[\w.%\-]{1,64}(?::[^\s@/]{0,64})?@)?(?:${HOST}|\[[0-9a-f:.]{2,45}\]|\d{8,10})|(?<![\w][%+\-])(?:(${MAILBOX_NAME}${AT})?(${HOST})))`,
+  String.raw`(?:(?<![${LETTER}])|(?<=%2F%2F))(?:(${SCHEME})(?:[\w.%\-]{1,64}(?::[^\s@/]{0,64})?@)?(?:${HOST}|\[[0-9a-f:.]{2,45}\]|\d{8,10})|(?<![\w][%+\-])(?:(${MAILBOX_NAME}${AT})?(${HOST})))`,
   'gi',
 );
 const PORT = new RegExp(String.raw`${COLON}\d{1,5}(?![\w.]\w|\w)`, 'y');

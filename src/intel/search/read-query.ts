@@ -65,6 +65,12 @@ interface Subject {
   readonly wordFit: number;
 }
 
+/** A word, or the two of a country's name. */
+interface Phrase {
+  readonly written: string;
+  readonly stems: readonly string[];
+}
+
 /** One bit of a number records each clause that a report meets. */
 const MAX_CLAUSES = 30;
 const ENTITY_EMPHASIS = 1.5;
@@ -84,12 +90,18 @@ export async function readQuery(text: string, indicators: Indicators, inquiry: I
     const attached = attachments.filter(({ entity }) => entity && subject.entities.includes(entity));
     if (!clauses.has(key)) clauses.set(key, subjectClause(text, subject, own, attached, library));
   }
-  for (const word of words) {
-    const written = text.slice(word.start, word.end);
-    if (isStopWord(word.key) || subjects.some(({ start, end }) => word.start >= start && word.start < end)) continue;
-    const stem = stemOf(word.key);
-    if (!clauses.has(stem)) clauses.set(stem, wordClause(written, stem, library));
+  const named = [...clauses.values()];
+  const others = words.filter(
+    (word) => !isStopWord(word.key) && !subjects.some(({ start, end }) => word.start >= start && word.start < end),
+  );
+  let rarest = 0;
+  for (const phrase of phrasesOf(text, others)) {
+    const key = phrase.stems.join(' ');
+    if (!clauses.has(key)) clauses.set(key, phraseClause(phrase, library));
+    rarest = Math.max(rarest, clauses.get(key)?.weight ?? 0);
   }
+  // However well covered an actor is, a report that lacks it must not win by one rare word.
+  for (const clause of named) clause.weight = Math.max(clause.weight, ENTITY_EMPHASIS * rarest);
 
   const weightiest = [...clauses.values()].sort((a, b) => b.weight - a.weight).slice(0, MAX_CLAUSES);
   const total = weightiest.reduce((sum, { weight }) => sum + weight, 0);
@@ -104,9 +116,10 @@ export async function readQuery(text: string, indicators: Indicators, inquiry: I
 
 /** The entities that a query names, but for sectors and countries, which count as words. */
 function subjectsOf(text: string, inquiry: Inquiry): Subject[] {
-  const holdings = graphOf(inquiry)
-    .names.holdings(nameKey(text))
-    .filter(({ entity }) => !isSetting(entity.type));
+  const graph = graphOf(inquiry);
+  const identified = text.includes('--') ? graph.follow(text.trim()) : undefined;
+  if (identified) return [{ start: 0, end: text.length, entities: [identified], wordFit: 0 }];
+  const holdings = graph.names.holdings(nameKey(text)).filter(({ entity }) => !isSetting(entity.type));
   if (holdings.length)
     return [{ start: 0, end: text.length, entities: meantBy(holdings), wordFit: wordFitOf(holdings) }];
   return extractorOf(inquiry)
@@ -161,8 +174,21 @@ function subjectClause(
   return { written: text.slice(subject.start, subject.end).trim(), weight, sufficient: true, alternatives };
 }
 
-function wordClause(written: string, stem: string, library: ReportLibrary): Clause {
-  const alternatives: Alternative[] = [{ postings: library.shelf.terms.postings(termCode(stem)), fit: 1 }];
+function phrasesOf(text: string, words: readonly Word[]): Phrase[] {
+  const phrases: Phrase[] = [];
+  for (let at = 0; at < words.length; at++) {
+    const [word, next] = [words[at] as Word, words[at + 1]];
+    const isPair = next && readCountry(text.slice(word.start, next.end));
+    const own = isPair ? [word, next] : [word];
+    phrases.push({ written: text.slice(word.start, own.at(-1)?.end), stems: own.map(({ key }) => stemOf(key)) });
+    if (isPair) at++;
+  }
+  return phrases;
+}
+
+function phraseClause({ written, stems }: Phrase, library: ReportLibrary): Clause {
+  const postings = stems.map((stem) => library.shelf.terms.postings(termCode(stem))).reduce(inBoth);
+  const alternatives: Alternative[] = [{ postings, fit: 1 }];
   const entity = written.length > 3 ? (readCountry(written) ?? sectorCalled(written)) : undefined;
   if (entity) alternatives.push({ entity, postings: library.postingsOf(entity.id), fit: KINDRED_FIT });
   return { written, weight: rarity(alternatives, library), sufficient: false, alternatives };

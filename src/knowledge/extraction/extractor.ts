@@ -159,7 +159,12 @@ function confirmed(text: string, candidates: readonly Candidate[]): Candidate[] 
   };
   for (let at = 1; at < stands.length; at++) stands[at] ||= stands[at - 1] === true && listed(at - 1);
   for (let at = stands.length - 2; at >= 0; at--) {
-    stands[at] ||= stands[at + 1] === true && listed(at) && !startsSentence(text, candidates[at]?.phrase.start ?? 0);
+    const { start, end, value } = (candidates[at] as Candidate).phrase;
+    // A sentence's first word has a capital anyway, and often a comma after it.
+    stands[at] ||=
+      stands[at + 1] === true &&
+      listed(at) &&
+      (!startsSentence(text, start) || (value.established && text.charAt(end) !== ','));
   }
   return candidates.filter((_, at) => stands[at]);
 }

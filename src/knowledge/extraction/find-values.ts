@@ -15,12 +15,25 @@ const OF_A_COUNTRY = new RegExp(
   'i',
 );
 
+const LIST_JOINT = /^(?:,|,? (?:and|or)) $/;
+
 /** The entities that a text spells out, which need no graph: observables, CVE ids, sectors and countries. */
 export function findValues(text: string, words: readonly Word[]): ValueMention[] {
-  const countries = findCountries(text, words)
-    .filter(({ adjective, end }) => !adjective || OF_A_COUNTRY.test(text.slice(end, end + 40)))
-    .map(({ start, end, country }) => ({ start, end, entity: country }));
+  const countries = countriesIn(text, words);
   const sectors = findSectors(text, words).map(({ start, end, sector }) => ({ start, end, entity: sector }));
   // A CVE id counts inside a link too, so it alone may overlap another value.
   return [...withoutOverlaps([...findObservables(text), ...countries, ...sectors]), ...findCves(text)];
+}
+
+/** Read from the last, since in `Polish and Ukrainian banks` one noun speaks for both. */
+function countriesIn(text: string, words: readonly Word[]): ValueMention[] {
+  const found: ValueMention[] = [];
+  let nextAdjective = -1;
+  for (const { start, end, country, adjective } of findCountries(text, words).reverse()) {
+    const isListed = nextAdjective > end && nextAdjective - end < 7 && LIST_JOINT.test(text.slice(end, nextAdjective));
+    if (adjective && !isListed && !OF_A_COUNTRY.test(text.slice(end, end + 40))) continue;
+    found.push({ start, end, entity: country });
+    if (adjective) nextAdjective = start;
+  }
+  return found;
 }

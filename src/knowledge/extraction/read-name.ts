@@ -19,6 +19,8 @@ export interface Passage {
 const CAPITAL = /^[\p{Lu}\d]/u;
 const SMALL_WORD = /^(?:of|the|and|for|a|or)$/;
 const NUMBERED_GROUP = /^(?:apt|fin|unc|ta|uac|dev|storm)[ _-]\d+$/i;
+/** `CitrixBleed 3` would be another flaw than CitrixBleed. */
+const NUMBERS_A_SEQUEL = /^[ -]v?[2-9]\b(?![.,/]\d| (?:year|month|week|day|hour))/i;
 const RUN_AS_A_PROGRAM = /^(?:\.exe\b|[`'"]? (?:command|utility)\b)/i;
 
 /** Whether a known name, where it stands, is used as that name. */
@@ -35,6 +37,7 @@ export function readName(passage: Passage, phrase: Phrase<KnownName>): Reading |
   )
     return undefined;
   if (strongest?.kind === 'external_id') return readsAsId(written, strongest, casual) ? 'plain' : undefined;
+  if (strongest?.entity.type === 'cve' && NUMBERS_A_SEQUEL.test(text.slice(end, end + 9))) return undefined;
   const parts = passage.words.slice(phrase.first, phrase.last + 1);
   const capitalised = parts.every(
     (word, at) => CAPITAL.test(text.charAt(word.start)) || (at > 0 && SMALL_WORD.test(word.key)),

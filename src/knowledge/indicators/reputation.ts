@@ -9,7 +9,13 @@ import type { Knowledge } from '../snapshot/knowledge.js';
 import type { Allowlist, AllowlistEntry } from './allowlist.js';
 import { ALLOWLIST } from './allowlist.repository.js';
 import type { Indicator } from './listing.js';
-import { MAIL_PROVIDERS, SHARED_ENDPOINT, TENANT_DOMAINS, type WarningClass } from './warning-classes.js';
+import {
+  MAIL_PROVIDERS,
+  SHARED_ENDPOINT,
+  TENANT_AT_A_WILDCARD,
+  TENANT_DOMAINS,
+  type WarningClass,
+} from './warning-classes.js';
 import { WARNING_LISTS, type WarningHit, type WarningLists } from './warning-lists.js';
 
 /** A warning list's hit, with the class that it has for this value: a parent's good name is only context for a tenant. */
@@ -93,12 +99,12 @@ export function isAboveSuspicion(reputation: Reputation): boolean {
 
 function ofDomain(name: string, hits: readonly WarningHit[]): Pick<Reputation, 'benign' | 'shared' | 'warnings'> {
   const site = name.startsWith('www.') && name.includes('.', 'www.'.length) ? name.slice('www.'.length) : name;
-  const registered = registeredDomain(site);
+  const isSuffix = registeredDomain(site) === undefined && !TENANT_AT_A_WILDCARD.test(site);
   const isAboutSite = ({ parent }: WarningHit): boolean => parent === undefined || parent === site;
   const sharing = hits.filter(({ list }) => list.class === 'shared');
   const own = sharing.filter((hit) => isAboutSite(hit) || isServiceHost(site, hit));
 
-  const provider = registered === undefined || own.some(({ list }) => list.kind === 'tenants');
+  const provider = isSuffix || own.some(({ list }) => list.kind === 'tenants');
   const service = own.length > 0 || TENANT_DOMAINS.has(site) || MAIL_PROVIDERS.has(site) || SHARED_ENDPOINT.test(site);
   const tenant =
     !service &&

@@ -138,6 +138,13 @@ export const TENANT_DOMAINS: ReadonlySet<string> = new Set(
    trafficmanager.net translate.goog visualstudio.com volces.com vps.ovh.net windows.net ydns.eu`.split(/\s+/),
 );
 
+/**
+ * The public suffix list has a wildcard for these services, and so takes one customer's host for a suffix. Under most
+ * of its wildcards that is right, as the label is a region.
+ */
+export const TENANT_AT_A_WILDCARD =
+  /^(?:[^.]+\.(?:localto\.net|eth\.link|raw\.icp\d\.io)|\w+-[\w-]+\.at\.ply\.gg|ec2-[\d-]+\.compute-1\.amazonaws\.com)$/;
+
 const REGION = String.raw`[a-z]{2}(?:-[a-z]+)+-\d+`;
 
 /** Hosts that serve all of a cloud's customers, though they stand among the customers' own names. */
