@@ -154,6 +154,14 @@ describe('an unrelated file withdraws nothing, and a newer copy withdraws what i
   });
 });
 
+it("puts a team's own warning list and reading list in the source that it names", async () => {
+  const files = {
+    'partners.json': warningList('Our partners', 'hostname', ['partner.example']),
+    'reading.csv': 'Title,Source,Link,Date\nOn moths,Acme,https://blog.example/moths,2026-08-13\n',
+  };
+  expect((await importFiles(service, files, { source: 'desk' })).sources).toMatchObject([{ name: 'desk', added: 2 }]);
+});
+
 describe('a STIX marking that its file does not define', () => {
   const marked = (number: number, label: string) =>
     bundle(

@@ -123,6 +123,10 @@ export function warningListName(title: string, savedAs: string): string {
   return known?.name ?? (slugOf(title).slice(0, 80) || slugOf(savedAs));
 }
 
+export function isKnownWarningList(name: string): boolean {
+  return KNOWN.some((list) => list.name === name);
+}
+
 export function warningKindOf(name: string): WarningKind {
   return KNOWN.find((list) => list.name === name)?.kind ?? (name.endsWith('-scanning') ? 'scanner' : 'other');
 }

@@ -1,8 +1,8 @@
 import {
+  isKnownWarningList,
   readWarningPattern,
   WARNING_ENTRIES,
   WARNING_MATCH_TYPES,
-  warningKindOf,
   type WarningListDetails,
   warningListName,
 } from '../../../knowledge/index.js';
@@ -19,7 +19,7 @@ export const warningListFormat: Format = {
     /^\s*\{/.test(head) &&
     /(?<!\\)"list"\s*:\s*\[\s*["\]]/.test(head) &&
     (!isSmall || /"(?:name|matching_attributes)"\s*:/.test(head)),
-  async parse(file) {
+  async parse(file, context) {
     const list = await file.json();
     if (!isObject(list) || !Array.isArray(list.list))
       throw new UnreadableInput('not a warning list: it has no "list" array');
@@ -27,13 +27,14 @@ export const warningListFormat: Format = {
     const savedAs = file.name === 'list.json' ? folder : file.name.replace(/\.json$/i, '');
     const details = detailsOf(list, savedAs);
     const name = warningListName(details.title, savedAs);
+    const isKnown = isKnownWarningList(name);
     return [
       {
-        source: 'warninglists',
+        source: (isKnown ? undefined : context.source) ?? 'warninglists',
         name,
         mode: 'file',
         // Many teams have a list called "Allowlist".
-        identity: warningKindOf(name) === 'other' ? undefined : details.title,
+        identity: isKnown ? details.title : undefined,
         details,
         rows: list.list.map((entry) => rowOf(entry, details)),
       },

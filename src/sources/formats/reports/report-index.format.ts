@@ -27,14 +27,16 @@ function indexFormat(index: ReportIndex): Format {
         !INDICATOR_HEADINGS.some((name) => headings.includes(name))
       );
     },
-    async parse(file) {
+    async parse(file, context) {
       const table = isJsonArray(file.head) ? undefined : tableOf(file);
       const rows = table ? await allNamedRows(file, { ...table, hasNoComments: true }) : await jsonRows(file);
       if (rows.length === 0) throw new UnreadableInput('the index has no rows');
       const order = (table && (await dateOrderOf(file))) ?? index.dateOrder;
       // It may as well be someone's own reading list, which must not replace the index.
-      const name = rows.some((row) => 'filename' in row) ? 'index' : file.name;
-      return [{ source: index.source, name, mode: 'file', rows: rows.map((row) => listingOf(row, order)) }];
+      const part = rows.some((row) => 'filename' in row)
+        ? { source: index.source, name: 'index' }
+        : { source: context.source ?? index.source, name: file.name };
+      return [{ ...part, mode: 'file', rows: rows.map((row) => listingOf(row, order)) }];
     },
   };
 }

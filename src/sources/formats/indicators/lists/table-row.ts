@@ -53,14 +53,14 @@ export function tableRowRecords(
         tableRowRecords(cells, { ...table, values: [index], areApart: false }, time, event, isUnderHarmless),
       );
   }
-  const cell = (role: Role): string | undefined => textOf(cells[table.roles[role] ?? -1]);
+  const cell = (role: Role): string | undefined => cellAt(cells, table.roles[role]);
   const written = writtenValues(cells, table);
   const type = columnName(cell('type') ?? '');
   if (OTHER_TYPE.test(type)) return [{ skipped: 'a kind of value that is not kept', example: type.slice(0, 60) }];
   const link = written.find((text) => isReference(text, written));
   const values = written
     .filter((text) => text !== link)
-    .flatMap((text) => valuesInCell(text, text === textOf(cells[table.origin ?? -1]) ? undefined : cell('port')))
+    .flatMap((text) => valuesInCell(text, text === cellAt(cells, table.origin) ? undefined : cell('port')))
     .filter((value) => type !== 'file' || value.type !== 'domain');
   if (values.length === 0) return [notAnIndicator(written[0])];
 
@@ -92,18 +92,19 @@ export function tableRowRecords(
       markingIn(cells.join(' / ')),
       ...table.markings.map((index) => readTlp(cells[index] ?? '')),
     ]),
-  };
-  const facts = {
-    threat_type: remarkOf(cell('threat')),
-    comment: remarkOf(cell('comment')),
-    first_seen: firstSeen,
-    tags,
+    details: detailsOf({
+      threat_type: remarkOf(cell('threat')),
+      comment: remarkOf(cell('comment')),
+      first_seen: firstSeen,
+      tags,
+    }),
   };
   const hasUrl = values.some((value) => value.type === 'url');
   return values.map((value) => {
     // Beside a URL, its host and address describe it. They may serve many others.
     const describesUrl = hasUrl && (value.type === 'domain' || value.type === 'ip');
-    const own = { ...statement, details: detailsOf({ ...facts, same_file: otherHashes(value, values) }) };
+    const same_file = otherHashes(value, values);
+    const own = same_file.length > 0 ? { ...statement, details: { ...statement.details, same_file } } : statement;
     const key = [
       value.id,
       value.port,
@@ -116,10 +117,14 @@ export function tableRowRecords(
   });
 }
 
+function cellAt(cells: readonly string[], index: number | undefined): string | undefined {
+  return index === undefined ? undefined : textOf(cells[index]);
+}
+
 /** Of a connection's two ends, the destination is the threat, unless that is one of the reader's own machines. */
 function writtenValues(cells: readonly string[], { values, origin }: Layout): string[] {
   const written = values.flatMap((index) => textOf(cells[index]) ?? []);
-  const from = textOf(cells[origin ?? -1]);
+  const from = cellAt(cells, origin);
   if (from === undefined) return written;
   const isOurs = (text: string): boolean => {
     const value = readObservable(text);
