@@ -9,7 +9,7 @@ import {
   Platforms,
 } from '../knowledge/index.js';
 import { invalidField, withinBudget } from '../platform/index.js';
-import { shownSubject, SubjectService, toSubject } from '../resolution/index.js';
+import { type Resolution, shownSubject, SubjectService, toSubject } from '../resolution/index.js';
 import { likelyChains } from './chains.js';
 import { ExposureReader } from './exposures.js';
 import { findLeads, suspectsOf, type Trail } from './find-leads.js';
@@ -47,7 +47,8 @@ export class HuntService {
     const { subject, resolution } = await this.subjects.find(request, inquiry);
     // A query that names no one thing may still describe what was seen.
     const unread = subject ? undefined : request.query;
-    const anomaly_summary = [observed.anomaly_summary, unread].filter(Boolean).join('\n');
+    const described = refusesNamesInText(resolution, inquiry) ? undefined : unread;
+    const anomaly_summary = [observed.anomaly_summary, described].filter(Boolean).join('\n');
     const observations = await this.reader.read({ ...observed, anomaly_summary }, subject, inquiry);
     const hunt: Hunt = {
       inquiry,
@@ -97,7 +98,9 @@ export class HuntService {
       }),
       caveats: [
         ...(isNamed && !subject
-          ? [`The name is ${resolution.status === 'ambiguous' ? 'ambiguous' : 'not known'}, so no pivot comes from it.`]
+          ? [
+              `The name is ${resolution.status === 'ambiguous' ? 'ambiguous' : 'not known'}, so ${described ? 'the query was read only as a description of what was seen' : 'no pivot comes from it'}.`,
+            ]
           : []),
         ...(areLookalikes
           ? ['The chains are those of threats known for the same techniques. They are no attribution.']
@@ -114,6 +117,12 @@ export class HuntService {
       },
     };
   }
+}
+
+/** What the caller's constraints kept from being the subject must not come back in as a description. */
+function refusesNamesInText({ candidate_count }: Resolution, { call }: Inquiry): boolean {
+  const { strict_mode = false, min_resolution_confidence = 0 } = call.agentContext?.constraints ?? {};
+  return strict_mode || (min_resolution_confidence > 0 && candidate_count > 0);
 }
 
 function saysAnything({ iocs, techniques, anomaly_summary, telemetry_context }: Observed): boolean {

@@ -31,6 +31,7 @@ export class McpController {
     const plain = method === 'POST' ? readPlainToolCall(headers, body) : undefined;
     if (plain && this.toolbox.isOperation(plain.name)) {
       const result = (await this.toolbox.use(plain.name, plain.args, call)) as CallToolResult;
+      showCharge(result, response);
       return sendJson(response, 200, JSON.stringify(plain.respond(result)));
     }
     await this.rateLimiter.admit({
@@ -42,4 +43,11 @@ export class McpController {
     refuseDeepNesting(body, JSON_RPC_DEPTH);
     await this.sdk(Object.assign(request, { auth: authInfoOf(call) }), response, body);
   }
+}
+
+/** The tool has a call of its own. Copying its charge to the request's call would count it twice in the metrics. */
+function showCharge({ _meta }: CallToolResult, response: Response): void {
+  if (typeof _meta?.credits_remaining !== 'number') return;
+  response.setHeader('X-Credits-Charged', String(_meta.credits_charged));
+  response.setHeader('X-Credits-Remaining', _meta.credits_remaining);
 }

@@ -121,6 +121,16 @@ describe('a hunt from an observation', () => {
     expect(mixed.next_decision.recommendation).toBe('collect_context');
   });
 
+  it.each([{ strict_mode: true }, { min_resolution_confidence: 0.95 }])(
+    'takes no pivot from a name in a phrase under %j',
+    async (constraints) => {
+      const reply = await hunt({ query: 'what about Velvet Heron', ...constrained(constraints) });
+      expect(reply.resolution_status).toBe('unresolved');
+      expect(pivotOn(reply, 'technique--t1090')).toBeUndefined();
+      expect(reply.likely_attack_chains).toEqual([]);
+    },
+  );
+
   it("doesn't suppress on the good name of a host that carries anyone's content", async () => {
     expect(await observing('paste.example')).toMatchObject({
       metadata: { observables: [{ disposition: 'benign' }] },

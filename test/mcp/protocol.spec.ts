@@ -120,6 +120,15 @@ describe('on the wire', () => {
     },
   );
 
+  it('shows a charge in the headers, and none for a refusal', async () => {
+    const chargeFor = async (say: string) => {
+      const { headers } = await send(message({ arguments: { say } }));
+      return [headers.get('X-Credits-Charged'), headers.get('X-Credits-Remaining')];
+    };
+    expect(await chargeFor('hi')).toEqual(['1', String(await service.account.balance())]);
+    expect(await chargeFor('')).toEqual([null, null]);
+  });
+
   it.each([
     ['a GET', undefined, {}, 'GET', 405],
     ['no body', undefined, {}, 'POST', 400],
