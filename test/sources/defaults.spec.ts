@@ -140,6 +140,13 @@ describe('an unrelated file withdraws nothing, and a newer copy withdraws what i
     expect(await listed('linden')).toEqual(['linden']);
   });
 
+  it("two forms of a publisher's index in one import", async () => {
+    const row = { Filename: 'f', Title: 'On gnats', Source: 'Acme', Link: 'https://a.example/g', 'SHA-1': 'ab' };
+    const csv = `${Object.keys(row).join()}\n${Object.values(row).join()}\n`;
+    const { sources } = await importFiles(service, { 'notes.csv': csv, 'notes.json': [row] });
+    expect(sources).toMatchObject([{ name: 'aptnotes', added: 1, unchanged: 1, withdrawn: 0 }]);
+  });
+
   it('the files of an archive in a snapshot source', async () => {
     const indicator = (n: number) =>
       bundle(stix('indicator', n, { pattern: `[domain-name:value = 'oak-${n}.example']` }));

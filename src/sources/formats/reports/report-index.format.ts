@@ -36,7 +36,10 @@ function indexFormat(index: ReportIndex): Format {
       const part = rows.some((row) => 'filename' in row)
         ? { source: index.source, name: 'index' }
         : { source: context.source ?? index.source, name: file.name };
-      return [{ ...part, mode: 'file', rows: rows.map((row) => listingOf(row, order)) }];
+      const identity = rows.some((row) => 'filename' in row && ('sha_1' in row || 'download_url' in row))
+        ? 'index'
+        : undefined;
+      return [{ ...part, mode: 'file', identity, rows: rows.map((row) => listingOf(row, order)) }];
     },
   };
 }
