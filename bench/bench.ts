@@ -138,14 +138,20 @@ export class Bench {
 
   /** Imports beside the running server. Gives the seconds from the command's end until it is served, and those that compiling took. */
   async importAndWait(path: string): Promise<{ servedAfter: number; compiledIn: number }> {
-    const { status, stdout, stderr } = await this.tis(['import', '--json', path]);
-    if (status !== 0) throw new Error(`The import failed: ${stderr}`);
-    const endedAt = performance.now();
     const ask = { path: '/v2/entity-resolution', body: { query: 'APT29' } };
-    while ((await this.json(ask)).metadata.knowledge_version < JSON.parse(stdout).knowledge_version) await sleep(20);
+    const served = async (): Promise<number> => (await this.json(ask)).metadata.knowledge_version;
+    const before = await served();
+    const { status, stdout, stderr } = await this.tis(['import', '--json', path]);
+    const endedAt = performance.now();
+    if (status !== 0) throw new Error(`The import failed: ${stderr}`);
+    const version: number = JSON.parse(stdout).knowledge_version;
+    if (version === before) throw new Error(`The import of ${path} changed nothing`);
+    while ((await served()) < version) await sleep(20);
     const servedAfter = (performance.now() - endedAt) / 1000;
-    const logged = await run('grep', ['Knowledge loaded', join(this.folder, 'server.log')]);
-    return { servedAfter, compiledIn: JSON.parse(logged.stdout.trim().split('\n').at(-1) ?? '').ms / 1000 };
+    for (; ; await sleep(20)) {
+      const logged = await run('grep', [`:${version},.*Knowledge loaded`, join(this.folder, 'server.log')]);
+      if (logged.stdout) return { servedAfter, compiledIn: JSON.parse(logged.stdout).ms / 1000 };
+    }
   }
 
   /** How many replies the accounts have paid for. Throws if a balance differs from its ledger. */

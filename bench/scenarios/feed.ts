@@ -1,10 +1,9 @@
 import { Agent, get } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { FeedPage } from '../../src/ioc-feed/index.js';
 import { Bench } from '../bench.js';
 import type { Measurement, Scenario } from '../scenario.js';
-import { LONGEST_STALL_MS, watch } from '../watch.js';
+import { describeStalls, LONGEST_STALL_MS, type Stalls, watch } from '../watch.js';
 
 const FLOOR_MULTIPLE = 10;
 const PUBLICATIONS = '/v2/admin/feed/publications';
@@ -59,11 +58,9 @@ async function succeed(bench: Bench, args: string[]): Promise<void> {
   if (status !== 0 && status !== 2) throw new Error(`tis ${args[0]} failed: ${stderr}`);
 }
 
-async function watchPublication(bench: Bench): Promise<{ seconds: number; written: number; longestMs: number }> {
-  // The server first loads what was just imported.
-  await sleep(3000);
-  const { result, seconds, longestMs } = await watch(bench, () => bench.admin(PUBLICATIONS, {}));
-  return { seconds, longestMs, written: +result.added + +result.changed + +result.removed };
+async function watchPublication(bench: Bench): Promise<Stalls & { seconds: number; written: number }> {
+  const { result, ...watched } = await watch(bench, () => bench.admin(PUBLICATIONS, {}));
+  return { ...watched, written: +result.added + +result.changed + +result.removed };
 }
 
 /** A service of its own publishes corpus/current, and then corpus/large on top of it. */
@@ -85,7 +82,7 @@ function measureLarge(bench: Bench): Promise<Measurement> {
       const megabytes = large.server.peakMegabytes;
       const times = [usual, tenfold, unchanged].map(({ written, seconds }) => `${written} in ${seconds.toFixed(1)} s`);
       return {
-        result: `wrote ${times.join(', ')}; longest request ${longestMs.toFixed(0)} ms; ${megabytes.toFixed(0)} MB; ${pages.result}`,
+        result: `wrote ${times.join(', ')}; ${describeStalls(usual, tenfold, unchanged)}; ${megabytes.toFixed(0)} MB; ${pages.result}`,
         target: `0.8 of the first rate, ${LONGEST_STALL_MS} ms, 600 MB, ${pages.target}`,
         met: share >= 0.8 && longestMs <= LONGEST_STALL_MS && megabytes < 600 && pages.met,
       };

@@ -1,25 +1,36 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import type { Bench } from '../bench.js';
 import type { Finished } from '../processes.js';
 import type { Measurement, Scenario } from '../scenario.js';
-import { LONGEST_STALL_MS, watch } from '../watch.js';
+import { describeStalls, LONGEST_STALL_MS, watch } from '../watch.js';
 
 const SERVED_WITHIN_SECONDS = 2;
 
 /** An older state of a source and then the current one, which leaves the database as it was. */
-function replacing(older: string, current: string): (bench: Bench) => Promise<Measurement> {
-  return async (bench) => {
-    const { result, longestMs } = await watch(bench, async () => [
-      await bench.importAndWait(bench.sharedPath(older)),
-      await bench.importAndWait(bench.sharedPath(current)),
-    ]);
-    const slower = Math.max(...result.map(({ servedAfter }) => servedAfter));
-    const compiling = Math.max(...result.map(({ compiledIn }) => compiledIn));
-    return {
-      result: `compiled in ${compiling.toFixed(1)} s, served after ${slower.toFixed(1)} s; longest request ${longestMs.toFixed(0)} ms`,
-      target: `${SERVED_WITHIN_SECONDS} s, ${LONGEST_STALL_MS} ms`,
-      met: slower <= SERVED_WITHIN_SECONDS && longestMs <= LONGEST_STALL_MS,
-    };
+async function replace(bench: Bench, older: string, current: string): Promise<Measurement> {
+  const { result, ...stalls } = await watch(bench, async () => [
+    await bench.importAndWait(older),
+    await bench.importAndWait(bench.sharedPath(current)),
+  ]);
+  const slower = Math.max(...result.map(({ servedAfter }) => servedAfter));
+  const compiling = Math.max(...result.map(({ compiledIn }) => compiledIn));
+  return {
+    result: `compiled in ${compiling.toFixed(1)} s, served after ${slower.toFixed(1)} s; ${describeStalls(stalls)}`,
+    target: `${SERVED_WITHIN_SECONDS} s, ${LONGEST_STALL_MS} ms`,
+    met: slower <= SERVED_WITHIN_SECONDS && stalls.longestMs <= LONGEST_STALL_MS,
   };
+}
+
+/** An older list is left out, so this one takes the date of the current one. */
+function redatedIpsum(bench: Bench): string {
+  const dateLine = /^# Last update.*$/m;
+  const current = readFileSync(bench.sharedPath('corpus/current/ipsum/ipsum.txt'), 'utf8');
+  const older = gunzipSync(readFileSync(bench.sharedPath('corpus/history/ipsum/ipsum-2026-01-02.txt.gz'))).toString();
+  const path = join(bench.folder, 'ipsum.txt');
+  writeFileSync(path, older.replace(dateLine, dateLine.exec(current)?.[0] ?? ''));
+  return path;
 }
 
 /** The rows of every record table that a version later than this one added or superseded. */
@@ -51,8 +62,11 @@ async function measureUnchanged(bench: Bench): Promise<Measurement> {
 export const scenarios: Scenario[] = [
   {
     name: 'requests during an import of ATT&CK',
-    measure: replacing('corpus/history/attack-v18.1', 'corpus/current/attack'),
+    measure: (bench) => replace(bench, bench.sharedPath('corpus/history/attack-v18.1'), 'corpus/current/attack'),
   },
-  { name: 'requests during an import of IPsum', measure: replacing('corpus/history/ipsum', 'corpus/current/ipsum') },
+  {
+    name: 'requests during an import of IPsum',
+    measure: (bench) => replace(bench, redatedIpsum(bench), 'corpus/current/ipsum'),
+  },
   { name: 'import corpus/current again', measure: measureUnchanged },
 ];

@@ -76,7 +76,7 @@ async function largestExtraction(bench: Bench): Promise<Measurement> {
     const tries: number[] = [];
     while (tries.length < 3) {
       const startedAt = performance.now();
-      await (await bench.send({ path: '/v2/extractions', body: { text } })).arrayBuffer();
+      await bench.json({ path: '/v2/extractions', body: { text } });
       tries.push(performance.now() - startedAt);
     }
     times.push(tries.sort((a, b) => a - b)[1] ?? 0);

@@ -8,7 +8,7 @@ import { FeedRecordRepository, type Position } from '../store/feed-record.reposi
 import { changesBetween, upsertMaker } from './changes.js';
 
 /** Small enough that requests never wait long for the thread or for the embedded database. */
-const BATCH_SIZE = 1000;
+const BATCH_SIZE = 500;
 
 type Draft = Omit<Publication, 'published_at'>;
 
