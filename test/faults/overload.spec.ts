@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { OperationRegistry, Pipeline } from '../../src/platform/index.js';
+import { OperationRegistry, Foreground } from '../../src/platform/index.js';
 import { StarterSet } from '../../src/sources/index.js';
 import { EchoController, EchoModule } from '../platform/echo.js';
 import { eventually, startService, type TestService } from '../support/index.js';
@@ -136,7 +136,7 @@ describeOnPostgres('under overload', () => {
       const released = new Promise<void>((resolve) => (release = resolve));
       echo.onCall = () => released;
       const { statuses, socket } = dial(client, requestOf(client, path, bodyOf(body)).repeat(count));
-      await eventually(() => service.get(Pipeline)['running'] === count && echo.calls >= atOnce);
+      await eventually(() => service.get(Foreground).calls.size === count && echo.calls >= atOnce);
       if (count === 2000) expect((await client.post(path, body)).body.message).toBe('The service is overloaded.');
       expect([(await client.get('/livez')).status, echo.calls]).toEqual([200, atOnce]);
       release();
