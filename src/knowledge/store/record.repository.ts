@@ -1,7 +1,7 @@
 import type { Lease, Queryable } from '../../platform/index.js';
 import { bigintArray, textArray } from './binary-arrays.js';
-import type { EncodedRecord } from './encode-row.js';
 import type { ColumnType, RecordTable } from './record-table.js';
+import type { RowBatch } from './row-batch.js';
 
 export interface RowAddress {
   readonly partId: number;
@@ -43,11 +43,12 @@ export class RecordRepository {
     );
   }
 
-  async insert(table: RecordTable, version: number, rows: readonly EncodedRecord[]): Promise<void> {
-    // Most columns are empty for most sources, and one that is left out costs nothing.
-    const own = Object.entries<ColumnType>(table.columns)
-      .map(([name, type], position) => ({ name, type, position }))
-      .filter(({ position }) => rows.some(({ values }) => values[position] !== null));
+  /** Arrays that are unnested side by side are padded with nulls to the longest. */
+  async insert(table: RecordTable, version: number, rows: RowBatch): Promise<void> {
+    const own = Object.entries<ColumnType>(table.columns).flatMap(([name, type], position) => {
+      const values = rows.columns[position];
+      return values ? { name, type, values } : [];
+    });
     const names = ['part_id, key, digest, revision, tlp', ...own.map(({ name }) => name)].join(', ');
     await this.database.query(
       `INSERT INTO ${table.name} (from_version, ${names})
@@ -57,12 +58,12 @@ export class RecordRepository {
       [
         version,
         this.lease.holder,
-        bigintArray(rows.map(({ partId }) => partId)),
-        textArray(rows.map(({ key }) => key)),
-        bigintArray(rows.map(({ digest }) => digest)),
-        bigintArray(rows.map(({ revision }) => revision)),
-        bigintArray(rows.map(({ tlp }) => tlp)),
-        ...own.map(({ position }) => textArray(rows.map(({ values }) => values[position] ?? null))),
+        bigintArray(rows.partIds),
+        textArray(rows.keys),
+        bigintArray(rows.digests),
+        bigintArray(rows.revisions),
+        bigintArray(rows.tlps),
+        ...own.map(({ values }) => textArray(values)),
       ],
     );
   }

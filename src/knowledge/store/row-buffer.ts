@@ -1,7 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
+import { addTo } from '../../domain/index.js';
 import type { EncodedRecord } from './encode-row.js';
 import type { RecordTable } from './record-table.js';
 import type { RecordRepository, RowAddress } from './record.repository.js';
+import { RowBatch } from './row-batch.js';
 
 const BATCH_ROWS = 4000;
 const BATCH_CHARACTERS = 1_500_000;
@@ -13,7 +15,7 @@ export class RowBuffer {
   /** Rows written so far, by table. */
   readonly written = new Map<string, number>();
   private superseded = new Map<string, RowAddress[]>();
-  private inserted = new Map<RecordTable, EncodedRecord[]>();
+  private inserted = new Map<RecordTable, RowBatch>();
   private rows = 0;
   private characters = 0;
   /** Oldest first. */
@@ -32,11 +34,15 @@ export class RowBuffer {
   }
 
   supersede(table: string, row: RowAddress): void {
-    this.append(this.superseded, table, row);
+    addTo(this.superseded, table, row);
+    this.rows++;
   }
 
   insert(table: RecordTable, row: EncodedRecord): void {
-    this.append(this.inserted, table, row);
+    let batch = this.inserted.get(table);
+    if (!batch) this.inserted.set(table, (batch = new RowBatch()));
+    batch.add(row);
+    this.rows++;
     this.characters += row.size;
   }
 
@@ -76,21 +82,11 @@ export class RowBuffer {
     }
   }
 
-  private append<Key, Row>(rowsByTable: Map<Key, Row[]>, table: Key, row: Row): void {
-    const rows = rowsByTable.get(table);
-    if (rows) rows.push(row);
-    else rowsByTable.set(table, [row]);
-    this.rows++;
-  }
-
-  private async write(
-    superseded: Map<string, RowAddress[]>,
-    inserted: Map<RecordTable, EncodedRecord[]>,
-  ): Promise<void> {
+  private async write(superseded: Map<string, RowAddress[]>, inserted: Map<RecordTable, RowBatch>): Promise<void> {
     for (const [table, rows] of superseded) await this.repository.supersede(table, this.version, rows);
     for (const [table, rows] of inserted) {
       await this.repository.insert(table, this.version, rows);
-      this.written.set(table.name, (this.written.get(table.name) ?? 0) + rows.length);
+      this.written.set(table.name, (this.written.get(table.name) ?? 0) + rows.size);
     }
   }
 }
