@@ -59,7 +59,11 @@ export class RelationshipMetadata {
 @Reply()
 export class RelationshipItem {
   @Text({ example: 'malware--cobalt-strike' }) canonical_id!: string;
-  @Text({ example: 'Cobalt Strike' }) canonical_name!: string;
+  @Text({
+    description: 'A URL of over 2,048 characters is abridged. Its entity has it whole.',
+    example: 'Cobalt Strike',
+  })
+  canonical_name!: string;
   @Choice(RELATED_TYPES, { example: 'malware' }) target_entity_type!: RelatedType;
   @Choice(RELATED_TYPES, { example: 'malware', description: 'The requested type that it answers.' })
   relationship_type!: RelatedType;

@@ -20,6 +20,8 @@ import { type Pivot, type Related, relatedTypeOf, type RelationshipFinder } from
 import type { RelationshipItem, RelationshipsReply, RelationshipsRequest } from './relationships.dto.js';
 
 const LISTED_EVIDENCE = 6;
+/** Keeps a page of ten URLs under 64 KB. */
+const LONGEST_ITEM_NAME = 2048;
 
 @Injectable()
 export class RelationshipsService {
@@ -104,7 +106,7 @@ function toItem(related: Related, inquiry: Inquiry, lastReported: string | undef
   const type = relatedTypeOf(target.type);
   return {
     canonical_id: target.id,
-    canonical_name: shownName(target.name, inquiry),
+    canonical_name: shownName(target.name, { longestName: inquiry.longestName ?? LONGEST_ITEM_NAME }),
     target_entity_type: type,
     relationship_type: type,
     evidence_count: evidenceIds.length,

@@ -17,6 +17,12 @@ beforeAll(async () => {
     'rats.json': galaxyCluster('rat', { 'Blink\u001b[2J\u009b31m\u202eRat': { synonyms: ['BlinkRat'] } }),
     'blocklist.txt': 'https://drop.bad-host.example/a.bin\n',
     'long.txt': [1, 2, 3, 4, 5, 6].map((number) => `${LONG_URL}?${number}\n`).join(''),
+    'wave.json': {
+      Event: {
+        info: 'A wave of long links',
+        Attribute: Array.from({ length: 12 }, (_, at) => ({ type: 'url', value: `${LONG_URL}/wave/${at}` })),
+      },
+    },
   });
 });
 afterAll(() => service.stop());
@@ -178,6 +184,15 @@ describe('a long URL', () => {
   ])('stands whole in the resolution at %s', async (level, query) =>
     expect((await investigate(query, level)).body.resolution.canonical_name).toBe(query),
   );
+
+  it('is abridged among relationships, and whole by its id', async () => {
+    const { subject } = await service.client.ok('/v2/ioc-assessments', { query: `${LONG_URL}/wave/0` });
+    const { text, body } = await service.client.post('/v2/relationships', { subject });
+    expect([body.items.length, Buffer.byteLength(text) < 64_000]).toEqual([10, true]);
+    expect((await service.client.get(`/v2/entities/${body.items[0].canonical_id}`)).text).toContain(
+      `${LONG_URL}/wave/`,
+    );
+  });
 
   it('is never taken for another when sent back abridged', async () => {
     const assessAgain = async (query: string) => {
