@@ -132,6 +132,47 @@ INC-4,04/08/2026,File Name,invoice.zip,,,,Open`,
     `File name,invoice.zip\nSHA256,${hex('a')}\nImphash,${hex('b', 32)}\n`,
     [OTHER_KIND, hex('a'), OTHER_KIND],
   ],
+  [
+    'a list below a signature.txt',
+    'Thanks,\nJo\n\nJo Doe\ncorp.example\n\njo@corp.example\n\na.example\nb.example\nThanks!\nDomains\nc.example\n',
+    [PROSE, PROSE, PROSE, SIGNATURE, SIGNATURE, 'a.example', 'b.example', PROSE, PROSE, 'c.example'],
+  ],
+  [
+    'a list that gives its own name.txt',
+    '# Filename: bad.txt\nmade-up.pl\nmade-up.app\n',
+    ['made-up.pl', 'made-up.app'],
+  ],
+  [
+    'file names with remarks.txt',
+    'a.example\nFile names:\ninvoice.pdf.zip\nrun.sh (dropper)\nThe second wave used this\nmade-up.pl\n',
+    ['a.example', OTHER_KIND, OTHER_KIND, PROSE, 'made-up.pl'],
+  ],
+  [
+    'an advisory.txt',
+    `Affected systems:\ncorp.example\nMalicious domains\na.example\nVICTIM PROFILING SERVERS\nb.example\nFile fingerprints:\n${hex('c', 32)}\n`,
+    [PROSE, PROSE, 'a.example', 'b.example', hex('c', 32)],
+  ],
+  [
+    'retractions.txt',
+    'a.example removed\nb.example FP # reported by Jo\nc.example (removed)\nd.example\n',
+    ['a.example context', 'b.example context', 'c.example context', 'd.example'],
+  ],
+  ["a resolver's log.txt", '10.0.0.5 a[.]example\n', ['10.0.0.5', 'a.example']],
+  [
+    'days before months.txt',
+    '192.0.2.7 01/08/2026\n192.0.2.8 13/08/2026\n192.0.2.9 # active since 2024-01-01\n',
+    ['192.0.2.7 2026-08-01', '192.0.2.8 2026-08-13', '192.0.2.9'],
+  ],
+  [
+    'targets.csv',
+    'Target,Status,Added\na.example,revoked,2024-01-01\nb.example,active,2024-01-02\n',
+    ['a.example 2024-01-01 withdrawn', 'b.example 2024-01-02'],
+  ],
+  [
+    'types left blank.csv',
+    'type,value\nfilename,a.exe\n,a.example\n,192.0.2.7\n',
+    [OTHER_KIND, 'a.example', '192.0.2.7'],
+  ],
   ['checksums.txt', `${hex('a')}  invoice.zip\n`, [hex('a')]],
   ['a resolver zone.txt', 'a.example CNAME .\nb.example CNAME rpz-passthru.\n', ['a.example', 'b.example context']],
   ['reported.csv', 'Reported By,Email,Domain,Expires\nJo,jo@corp.example,a.example,Never\n', ['a.example']],
@@ -189,6 +230,11 @@ INC-4,04/08/2026,File Name,invoice.zip,,,,Open`,
     ['a.example 2026-08-20 20 amber+strict'],
   ],
 ])('reads %s', async (name, content, expected) => expect(await read(name, content)).toEqual(expected));
+
+it('reads points far below a run of shares', async () => {
+  const rows = await read('a.csv', `ioc,confidence\n${'a.example,0.5\n'.repeat(200)}b.example,85\n`);
+  expect(rows.at(-1)).toBe('b.example 85');
+});
 
 it('does not read the links of an encoded e-mail', () =>
   expect(

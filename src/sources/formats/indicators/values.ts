@@ -37,7 +37,7 @@ export function confidenceOf(value: unknown, isShare = false): number | undefine
   if (text === undefined) return undefined;
   const [, part, whole] = OUT_OF.exec(text) ?? [];
   const figure = whole ? Number(part) / Number(whole) : readFigure(text);
-  const isOfOne = isShare || whole || figure < 1 || text.endsWith('%') || (figure === 1 && /[.,]/.test(text));
+  const isOfOne = whole || figure < 1 || text.endsWith('%') || (figure === 1 && (isShare || /[.,]/.test(text)));
   const points = isOfOne ? Math.round(figure * 100) : figure;
   return points <= 100 ? points : CONFIDENCE_WORDS.get(CONFIDENCE_WORD.exec(text)?.[1] ?? '');
 }

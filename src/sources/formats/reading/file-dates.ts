@@ -1,14 +1,20 @@
 import type { InputFile } from '../../files/input-file.js';
 import { type DateOrder, orderShownBy, readLeadingDate, readTime } from './times.js';
 
-const YEAR_LAST_CELL = /(?<=^|[,;|\t"])\s?(\d{1,2})([-/])(\d{1,2})\2(?:\d{4}|\d\d)(?![\d/-])/gm;
+const YEAR_LAST_AMONG = {
+  cells: /(?<=^|[,;|\t"])\s?(\d{1,2})([-/])(\d{1,2})\2(?:\d{4}|\d\d)(?![\d/-])/gm,
+  words: /(?<![^\s(#])(\d{1,2})([-/])(\d{1,2})\2(?:20\d\d)(?![\w/.-])/g,
+};
 
 /** The order of day and month, if the file writes the year last and its dates leave no doubt. */
-export async function dateOrderOf(file: InputFile): Promise<DateOrder | undefined> {
-  if (file.head.search(YEAR_LAST_CELL) < 0) return undefined;
+export async function dateOrderOf(
+  file: InputFile,
+  among: keyof typeof YEAR_LAST_AMONG = 'cells',
+): Promise<DateOrder | undefined> {
+  if (file.head.search(YEAR_LAST_AMONG[among]) < 0) return undefined;
   const shown = new Set<DateOrder | undefined>();
   for await (const lines of file.lines()) {
-    for (const match of lines.join('\n').matchAll(YEAR_LAST_CELL)) shown.add(orderShownBy(match[1], match[3]));
+    for (const match of lines.join('\n').matchAll(YEAR_LAST_AMONG[among])) shown.add(orderShownBy(match[1], match[3]));
   }
   shown.delete(undefined);
   return shown.size === 1 ? [...shown][0] : undefined;

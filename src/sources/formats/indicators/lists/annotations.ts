@@ -1,11 +1,12 @@
 import { latestOf } from '../../../../domain/index.js';
-import { readTime } from '../../reading/times.js';
+import { type DateOrder, readTime } from '../../reading/times.js';
 import { DOES_NOT_CLEAR, standingOfVerdicts } from './standing.js';
 
 const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}';
 const DAY = String.raw`20\d\d[-/]\d\d[-/]\d\d|\d\d?[-/.]\d\d?[-/.]20\d\d|\d\d?[ -]${MONTH}[ -]20\d\d|${MONTH} \d\d?, 20\d\d`;
 const DATE = new RegExp(String.raw`(?<![^\s(#])(?:${DAY})(?![^\sT),;:])`, 'gi');
-const OTHER_DATE = /\b(?:expir|until|regist|creat|compil|review)/i;
+/** Beside these, a date doesn't say when the value was last seen. */
+const NO_SIGHTING = /\b(?:expir|until|valid|since|present|ongoing|regist|creat|compil|review)/i;
 /** As a log has it before each value. */
 export const OPENING_TIME = new RegExp(String.raw`^(?:${DAY})(?:[T ]\d\d:[\d:.+Z-]{2,20}(?: UTC)?)?(?::| -)?\s+`, 'i');
 
@@ -13,15 +14,18 @@ const CELL_BREAK = /\s\s|\t|\s[-–#;|]|[()]/;
 const AFTER_THE_VALUE = /^\S+\s+(?:(?:IN\s+)?CNAME\s+)?(\S+)$/;
 
 /** The latest date beside a value. Of one that reads two ways the earlier counts, so that nothing old passes for fresh. */
-export function dateOnLine(line: string): string | undefined {
+export function dateOnLine(line: string, order: DateOrder | undefined): string | undefined {
   const dates = /\s/.test(line) && /20\d\d/.test(line) && line.match(DATE);
-  if (!dates || OTHER_DATE.test(line)) return undefined;
-  return latestOf(dates.map((date) => [readTime(date, 'day first'), readTime(date, 'month first')].sort()[0]));
+  if (!dates || NO_SIGHTING.test(line)) return undefined;
+  const orders = order ? [order] : (['day first', 'month first'] as const);
+  return latestOf(dates.map((date) => orders.map((each) => readTime(date, each)).sort()[0]));
 }
 
 /** Whether a word or a column beside the value says that it is no threat: `FP`, `(victim)`, `allowed`. */
 export function clearsItsValue(text: string, remark = ''): boolean {
-  const cells = /\s/.test(text) ? [AFTER_THE_VALUE.exec(text)?.[1] ?? '', ...text.split(CELL_BREAK, 20).slice(1)] : [];
+  if (standingOfVerdicts([AFTER_THE_VALUE.exec(text)?.[1] ?? ''])) return true;
+  const cells = /\s/.test(text) ? text.split(CELL_BREAK, 20).slice(1) : [];
   const verdicts = [...cells.map((cell) => cell.trim()), remark];
-  return standingOfVerdicts(verdicts) !== undefined && !verdicts.some((cell) => DOES_NOT_CLEAR.test(cell));
+  const clears = (cell: string): boolean => standingOfVerdicts([cell]) !== undefined;
+  return verdicts.some(clears) && verdicts.every((cell) => clears(cell) || !DOES_NOT_CLEAR.test(cell));
 }

@@ -194,8 +194,9 @@ function layoutOfRows(rows: readonly string[][], columns: readonly string[]): La
   const width = rows[0]?.length ?? 0;
   const all = (index: number, test: (cell: string) => boolean): boolean => cellsAt(rows, index).every(test);
   const ofType = (type: string) => (index: number) => all(index, (cell) => readObservable(cell)?.type === type);
-  const isBystander = (column = ''): boolean => OF_A_PERSON.test(column) || OF_A_VICTIM.test(column);
-  const holding = mostly(rows, readListValue).filter((index) => !isBystander(columns[index]));
+  const candidates = mostly(rows, readListValue).filter((index) => !OF_A_PERSON.test(columns[index] ?? ''));
+  const besideVictims = candidates.filter((index) => !OF_A_VICTIM.test(columns[index] ?? ''));
+  const holding = besideVictims.length > 0 ? besideVictims : candidates;
   const links = holding.filter((index) => all(index, (cell) => /^https?:\/\/[^[\s]+$/.test(cell)));
   const others = holding.filter((index) => !links.includes(index));
   const isPairs = width === 2 && rows.length > 1 && others.filter(ofType('ip')).length === 2;

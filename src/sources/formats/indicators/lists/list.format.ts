@@ -5,12 +5,14 @@ import type { Format, ParsedRow, Skipped } from '../../format.js';
 import { documentReport } from '../../reports/index.js';
 import { rowsOf, type TimeReader, timeReader } from '../dated-rows.js';
 import { headLines, isComment, splitLine, tableRows } from '../../reading/table.js';
+import type { DateOrder } from '../../reading/times.js';
 import { detailsOf, remarkOf } from '../values.js';
 import { type Layout, layoutHeadedBy, type ListTable, listTableOf } from './columns.js';
 import { isRawMail } from './mail.js';
+import { FILE_NAME } from './sections.js';
 import { namesAnAllowlist } from './standing.js';
 import { tableRowRecords } from './table-row.js';
-import { TextLineReader } from './text-lines.js';
+import { readListValue, TextLineReader } from './text-lines.js';
 import { dateOrderOf, statedDate } from '../../reading/file-dates.js';
 
 /** JSON, even behind a comment, is no list: its flags would be lost. Nor is markup, or binary data. */
@@ -38,12 +40,12 @@ export const listFormat: Format = {
     const event = file.isSmall && source === undefined ? name : undefined;
     const table = listTableOf(file);
     const tlp = await markingOf(file, table);
-    const order = table && (await dateOrderOf(file));
+    const order = await dateOrderOf(file, table ? 'cells' : 'words');
     const datedAt = statedDate(file.head, order);
     if (namesAnAllowlist(file.name)) context.warn('named as an allowlist, so its values are context and not threats');
 
     async function* rows(): AsyncGenerator<ParsedRow[]> {
-      const listings = table ? tableRecords(file, table, timeReader(order), event) : textRecords(file, event);
+      const listings = table ? tableRecords(file, table, timeReader(order), event) : textRecords(file, order, event);
       let isEmpty = true;
       let linesOfProse = 0;
       for await (const batch of listings) {
@@ -116,7 +118,7 @@ function tableRecords(
     layout = next ?? layout;
     // A type that opens each row is often one merged cell, which is saved in the first of its rows alone.
     typeAbove = next || layout.roles.type !== 0 ? '' : cells[0] || (above ? '' : typeAbove);
-    const filled = typeAbove && !cells[0] ? cells.with(0, typeAbove) : cells;
+    const filled = typeAbove && !cells[0] && !holdsAPlainValue(cells, layout) ? cells.with(0, typeAbove) : cells;
     const rows = next ? [] : tableRowRecords(filled, layout, time, event, reader.isUnderHarmless);
     reader.passRow();
     const [caption = '', ...rest] = cells;
@@ -129,8 +131,17 @@ function tableRecords(
   });
 }
 
-function textRecords(file: InputFile, event: string | undefined): AsyncGenerator<ParsedRow[]> {
-  const reader = new TextLineReader(namesAnAllowlist(file.name));
+/** One that needs no type to tell it from a file's name. */
+function holdsAPlainValue(cells: readonly string[], { values }: Layout): boolean {
+  return values.some((index) => readListValue(cells[index] ?? '') && !FILE_NAME.test(cells[index] ?? ''));
+}
+
+function textRecords(
+  file: InputFile,
+  order: DateOrder | undefined,
+  event: string | undefined,
+): AsyncGenerator<ParsedRow[]> {
+  const reader = new TextLineReader(namesAnAllowlist(file.name), order);
   return rowsOf(file.lines(), (line) => lineRecords(reader, line, event));
 }
 

@@ -1,6 +1,7 @@
 import { isLocalAddress, type Observable, readObservable, refang } from '../../../../domain/index.js';
 import type { Skipped } from '../../format.js';
 import { isComment } from '../../reading/table.js';
+import type { DateOrder } from '../../reading/times.js';
 import { clearsItsValue, dateOnLine, OPENING_TIME } from './annotations.js';
 import { Signatures } from './mail.js';
 import { saysHarmless } from './standing.js';
@@ -53,7 +54,10 @@ export class TextLineReader {
   private readonly section = new Section();
   private readonly signatures = new Signatures();
 
-  constructor(private readonly isAllowlist = false) {}
+  constructor(
+    private readonly isAllowlist = false,
+    private readonly dateOrder?: DateOrder,
+  ) {}
 
   /** The file's name, or the last comment or heading, says not to block what follows it. */
   get isUnderHarmless(): boolean {
@@ -72,20 +76,23 @@ export class TextLineReader {
   /** Undefined for a comment, a heading or an empty line. */
   read(line: string): ReadLine | undefined {
     const trimmed = line.trim();
-    if (trimmed === '') return undefined;
+    if (trimmed === '') {
+      this.signatures.passEmptyLine();
+      return undefined;
+    }
     if (isComment(trimmed)) {
       this.section.readComment(trimmed);
       this.signatures.end();
       return undefined;
     }
     this.section.passLine();
-    const isSignature = this.signatures.include(line);
     const read = this.readText(trimmed);
+    const isSignature = this.signatures.include(line, read?.values ?? []);
     if (!read || read.values.length === 0) return read;
-    if (isSignature && refang(trimmed) === trimmed && read.values.every(({ type }) => type !== 'ip' && type !== 'hash'))
+    if (isSignature)
       return { values: [], refusal: { skipped: "a link or address in an e-mail's signature", example: trimmed } };
     const isHarmless = read.isHarmless || this.isUnderHarmless || saysHarmless(read.remark);
-    return { values: read.values, remark: read.remark, date: dateOnLine(trimmed), isHarmless };
+    return { values: read.values, remark: read.remark, date: dateOnLine(trimmed, this.dateOrder), isHarmless };
   }
 
   private readText(trimmed: string): ReadLine | undefined {
@@ -111,7 +118,8 @@ export class TextLineReader {
     }
     const values = this.valuesIn(text);
     const [first, second] = values;
-    if (first?.type === 'ip' && second?.type === 'domain' && isLocalAddress(first.name) && !/[,;|]/.test(text))
+    const namesAnAddress = first?.type === 'ip' && second?.type === 'domain' && !/[,;|]/.test(text);
+    if (namesAnAddress && isLocalAddress(first.name) && refang(text) === text)
       return { values: [], refusal: { skipped: "a name for one of the reader's own machines", example: text } };
     if (!first && this.section.readHeading(text)) {
       this.signatures.end();
@@ -119,7 +127,7 @@ export class TextLineReader {
     }
     if (this.section.isOfOtherThings) return { values: values.filter(({ type }) => type === 'hash') };
     const isOneWord = !/\s/.test(text) && (first !== undefined || /[.:\d]/.test(text));
-    if (isOneWord && this.section.disowns(text, first))
+    if ((first || isOneWord) && this.section.disowns(text, values))
       return { values: [], refusal: { skipped: 'a kind of value that is not kept', example: text } };
     const isHarmless = first && (!isOneWord || remark !== undefined) && clearsItsValue(text, remark);
     return { values, remark, isHarmless, refusal: isOneWord && !first ? notAnIndicator(text) : undefined };
