@@ -84,3 +84,12 @@ itOnEmbedded(
     expect(peakMiBOf(outcome)).toBeLessThan(400);
   },
 );
+
+itOnEmbedded('reads an archive of rules that is larger than its memory', async () => {
+  const rule = (n: number) =>
+    `title: Rule ${n}\nlogsource: {product: windows}\ndetection: {a: b}\n#${'x'.repeat(MIB)}\n`;
+  const rules = Object.fromEntries(Array.from({ length: 120 }, (_, n) => [`${n}.yml`, rule(n)]));
+  const outcome = await importCapped({ 'rules.zip': zipOf(rules) });
+  expect(JSON.parse(outcome.stdout).sources).toMatchObject([{ added: 120 }]);
+  expect(peakMiBOf(outcome)).toBeLessThan(400);
+});

@@ -5,6 +5,7 @@ import type { Clock } from '../../platform/index.js';
 import { defaultSource, sourceNameFor } from '../catalogue.js';
 import { findFiles } from '../files/find-files.js';
 import { type InputFile, UnreadableInput } from '../files/input-file.js';
+import { READ_AT_ONCE } from '../files/raw-file.js';
 import type { Format, ParsedPart } from '../formats/format.js';
 import { formatNamed, recogniseFormat, whyUnrecognised } from '../formats/formats.js';
 import type { ImportOptions } from './import-options.js';
@@ -14,6 +15,9 @@ import { PartImporter, type PartOrigin } from './part-importer.js';
 
 /** Each is held in memory until the end. */
 const MOST_WAITING_FILES = 50;
+/** Members are held until all show what their archive replaces. Past this, those so far must do. */
+const MOST_BYTES_OF_MEMBERS = 100 * 2 ** 20;
+const BYTES_BESIDE_A_MEMBER = 4096;
 
 interface WaitingFile {
   readonly path: string;
@@ -29,6 +33,7 @@ export class ImportRun {
   private readonly waiting: WaitingFile[] = [];
   private readonly members: WaitingFile[] = [];
   private readonly failedPaths: string[] = [];
+  private bytesOfMembers = 0;
   private path = '';
 
   constructor(
@@ -52,12 +57,19 @@ export class ImportRun {
       if ('error' in found) await this.attempt(found.path, () => Promise.reject(found.error));
       else if (this.options.include?.(found.file) !== false)
         await this.attempt(found.file.path, () => this.readFile(found.file, found.siblings));
+      if (this.bytesOfMembers > MOST_BYTES_OF_MEMBERS) await this.landMembers();
     }
-    for (const { path, land } of [...this.waiting, ...this.members]) await this.attempt(path, land);
+    for (const { path, land } of this.waiting) await this.attempt(path, land);
+    await this.landMembers();
     await this.parts.finish(this.failedPaths);
     await this.options.end?.(this.session, this.partNames, this.builder.report.skipped_files.length === 0);
     const realDataArrived = this.builder.report.sources.some(({ name, added }) => name !== STARTER_SOURCE && added > 0);
     if (realDataArrived) await this.session.removeSource(STARTER_SOURCE);
+  }
+
+  private async landMembers(): Promise<void> {
+    for (const { path, land } of this.members.splice(0)) await this.attempt(path, land);
+    this.bytesOfMembers = 0;
   }
 
   private async attempt(path: string, work: () => Promise<void>): Promise<void> {
@@ -88,9 +100,12 @@ export class ImportRun {
     const land = (): Promise<void> => this.land(parts, format, file);
     const members = parts.filter(({ mode }) => mode === 'member');
     for (const member of members) this.parts.expect(member, this.originOf(member, format, file));
-    const waits = parts.some((part) => part.waits) && this.waiting.length < MOST_WAITING_FILES;
-    if (members.length === 0 && !waits) return land();
-    (waits ? this.waiting : this.members).push({ path: file.path, land });
+    if (members.length > 0) {
+      this.members.push({ path: file.path, land });
+      this.bytesOfMembers += BYTES_BESIDE_A_MEMBER + (file.isSmall ? file.head.length : READ_AT_ONCE);
+    } else if (parts.some(({ waits }) => waits) && this.waiting.length < MOST_WAITING_FILES)
+      this.waiting.push({ path: file.path, land });
+    else await land();
   }
 
   private async land(parts: readonly ParsedPart[], format: Format, file: InputFile): Promise<void> {

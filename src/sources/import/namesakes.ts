@@ -57,11 +57,11 @@ export class Namesakes {
     return placement;
   }
 
-  /** Removes the earlier parts of a name, all but the first, and returns how many records that withdraws. */
+  /** Removes the parts of a name that this import did not bring, and returns how many records that withdraws. */
   async removeOthers(source: string, name: string): Promise<number> {
     const key = familyKey(source, name);
     let withdrawn = 0;
-    for (const held of this.stored.get(key) ?? [])
+    for (const held of this.familyOf(source, name).free.values())
       if (held.name !== name) withdrawn += await this.session.removePart(held);
     this.stored.delete(key);
     this.families.delete(key);

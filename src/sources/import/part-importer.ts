@@ -29,6 +29,7 @@ export interface PartOrigin {
 /** The members of one archive that are one part. */
 interface Archive {
   readonly origin: PartOrigin;
+  /** Until it is placed. */
   readonly rows: ParsedRow[];
   placement?: Placement;
 }
@@ -63,11 +64,11 @@ export class PartImporter {
     this.now = clock.now().toISOString();
   }
 
-  /** Takes note of a member before any is imported, since only all of them together show what their archive replaces. */
+  /** Takes note of a member before it is imported, since only many together show what their archive replaces. */
   expect(member: ParsedPart, origin: PartOrigin): void {
     const key = archiveKey(member, origin);
     const archive = this.archives.get(key) ?? { origin, rows: [] };
-    if (isWhole(member.rows)) for (const row of member.rows) archive.rows.push(row);
+    if (!archive.placement && isWhole(member.rows)) for (const row of member.rows) archive.rows.push(row);
     this.archives.set(key, archive);
   }
 
@@ -79,7 +80,7 @@ export class PartImporter {
     const part = this.future.offPart(parsed);
     const archive = part.mode === 'member' ? this.archives.get(archiveKey(part, origin)) : undefined;
     if (archive) {
-      archive.placement ??= await this.namesakes.place({ ...part, rows: archive.rows }, source.name, home);
+      archive.placement ??= await this.namesakes.place({ ...part, rows: archive.rows.splice(0) }, source.name, home);
       await this.land({ ...part, name: archive.placement.name }, origin);
       return archive.placement.name;
     }
