@@ -1,5 +1,6 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { KnowledgeService, ruleBookOf } from '../../src/knowledge/index.js';
 import { assess, bundle, mispEvent, stix, stixId, warningList } from '../indicators/fixtures.js';
 import { attackBundle, attackObject, galaxyCluster, kevCatalogue, uuidOf } from '../support/graph-files.js';
 import { importFiles, importPaths, startService, type TestService, writeFiles } from '../support/index.js';
@@ -147,6 +148,17 @@ describe('an unrelated file withdraws nothing, and a newer copy withdraws what i
     expect(sources).toMatchObject([{ name: 'aptnotes', added: 1, unchanged: 1, withdrawn: 0 }]);
   });
 
+  it('a few rows of KEV and the whole, imported together again', async () => {
+    const folder = await writeFiles({
+      'a.csv': 'cveID,vendorProject,dateAdded\nCVE-2026-20009,Examplesoft,2026-08-20\n',
+      'b.json': kevCatalogue(['CVE-2026-20001']),
+    });
+    await importPaths(service, [folder]);
+    const { sources } = await importPaths(service, [folder]);
+    await rm(dirname(folder), { recursive: true });
+    expect(sources).toMatchObject([{ added: 0, withdrawn: 0, unchanged: 2 }]);
+  });
+
   it('the files of an archive in a snapshot source', async () => {
     const indicator = (n: number) =>
       bundle(stix('indicator', n, { pattern: `[domain-name:value = 'oak-${n}.example']` }));
@@ -159,6 +171,19 @@ describe('an unrelated file withdraws nothing, and a newer copy withdraws what i
       expect(await load(3)).toMatchObject([{ added: 1, withdrawn: 2 }]);
     }
   });
+});
+
+it('serves the later copy of a rule that is held loose and in an archive', async () => {
+  const rule = (id: string, modified: string) =>
+    `title: Of ${modified}\nid: ${id}\nmodified: ${modified}\nlogsource: {product: windows}\ndetection: {a: b}\n`;
+  const archive = zipOf({ 'a.yml': rule('a', '2026-01-01'), 'b.yml': rule('b', '2026-03-01') });
+  const files = { 'set.zip': archive, 'a.yml': rule('a', '2026-02-01'), 'b.yml': rule('b', '2026-02-01') };
+  await importFiles(service, files, { source: 'twice' });
+  const book = ruleBookOf({ knowledge: service.get(KnowledgeService).current });
+  expect(['a', 'b'].map((id) => book.rule(`rule--twice--${id}`)?.card.title)).toEqual([
+    'Of 2026-02-01',
+    'Of 2026-03-01',
+  ]);
 });
 
 it("puts a team's own warning list and reading list in the source that it names", async () => {

@@ -16,7 +16,6 @@ export class RuleBook {
 
   /** Rules are added best first, and every list keeps that order. */
   add(rule: Rule, subjects: readonly Identity[]): void {
-    if (this.byEvidenceId.has(rule.evidenceId)) return;
     this.byEvidenceId.set(rule.evidenceId, rule);
     this.subjects.set(rule, subjects);
     if (isRetiredRule(rule.card)) return;
@@ -45,7 +44,7 @@ const RULES: View<readonly Rule[]> = {
   name: 'rules',
   tables: [DETECTION_RULES.name],
   async build({ database, knowledge, pause }) {
-    const rules: Rule[] = [];
+    const rules = new Map<string, Rule>();
     const partIds = partsHolding(knowledge.parts.values(), DETECTION_RULES).map(({ id }) => id);
     const selection = { version: knowledge.version, partIds, pageSize: 1000 };
     for await (const page of readRecords(database, DETECTION_RULES, selection)) {
@@ -53,18 +52,23 @@ const RULES: View<readonly Rule[]> = {
         const { key, card, text, tlp } = row;
         const part = knowledge.partOf(row);
         if (!part) continue;
-        rules.push({ key, card, text, part, evidenceId: ruleEvidenceId(part.source.name, key), restricted: tlp > 0 });
+        const rule = { key, card, text, part, evidenceId: ruleEvidenceId(part.source.name, key), restricted: tlp > 0 };
+        const rival = rules.get(rule.evidenceId);
+        if (!rival || isLater(rule, rival)) rules.set(rule.evidenceId, rule);
       }
       await pause();
     }
-    return rules.sort(
-      (a, b) =>
-        ruleWorth(b.card) - ruleWorth(a.card) ||
-        compareText(a.evidenceId, b.evidenceId) ||
-        compareText(a.part.name, b.part.name),
+    return [...rules.values()].sort(
+      (a, b) => ruleWorth(b.card) - ruleWorth(a.card) || compareText(a.evidenceId, b.evidenceId),
     );
   },
 };
+
+/** A source can hold a rule twice: as a loose file, and in an archive. */
+function isLater(rule: Rule, rival: Rule): boolean {
+  const dateOf = ({ card }: Rule): string => card.modifiedAt ?? card.createdAt ?? '';
+  return (compareText(dateOf(rule), dateOf(rival)) || compareText(rival.part.name, rule.part.name)) > 0;
+}
 
 export const RULE_BOOK: View<RuleBook> = {
   name: 'rule book',
