@@ -55,6 +55,7 @@ it.each([
   ['an office in Georgia, USA', 'country--us'],
   ['CitrixBleed 9 is a rumour', ''],
   ['CitrixBleed 3 years on', 'cve--2023-4966'],
+  ['They tried CitrixBleed 3 times', 'cve--2023-4966'],
   ['Michael Jordan gave us energy, in Chinese characters', ''],
 ])('%j holds %j', async (text, ids) => expect(await idsIn(text)).toBe(ids));
 

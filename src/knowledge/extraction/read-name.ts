@@ -20,7 +20,7 @@ const CAPITAL = /^[\p{Lu}\d]/u;
 const SMALL_WORD = /^(?:of|the|and|for|a|or)$/;
 const NUMBERED_GROUP = /^(?:apt|fin|unc|ta|uac|dev|storm)[ _-]\d+$/i;
 /** `CitrixBleed 3` would be another flaw than CitrixBleed. */
-const NUMBERS_A_SEQUEL = /^[ -]v?[2-9]\b(?![.,/]\d| (?:year|month|week|day|hour))/i;
+const NUMBERS_A_SEQUEL = /^[ -]v?[2-9]\b(?![.,/]\d| (?:time|year|month|week|day|hour))/i;
 const RUN_AS_A_PROGRAM = /^(?:\.exe\b|[`'"]? (?:command|utility)\b)/i;
 
 /** Whether a known name, where it stands, is used as that name. */
