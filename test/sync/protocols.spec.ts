@@ -1,6 +1,6 @@
 import { SyncLimits } from '../../src/sources/index.js';
 import { assess, mispEvent, stix, stixId, threatFox } from '../indicators/fixtures.js';
-import { kevCatalogue, WORLD_OBJECTS, attackBundle } from '../support/graph-files.js';
+import { galaxyCluster, kevCatalogue, WORLD_OBJECTS, attackBundle } from '../support/graph-files.js';
 import { startService, type TestService } from '../support/index.js';
 import { zipOf } from '../support/zip.js';
 import {
@@ -44,6 +44,16 @@ const withEtag =
     headers['if-none-match'] === etag ? response.writeHead(304).end() : (response.setHeader('ETag', etag), body);
 
 describe('files', () => {
+  it('replace the last download from their address, though they have nothing in common with it', async () => {
+    const cluster = (name: string) => ({ ...galaxyCluster('rat', { [name]: {} }), uuid: undefined });
+    publisher.serve('/galaxy/rat.json', cluster('First Rat'));
+    expect((await syncFrom('galaxy', `${publisher.origin}/galaxy/{part}.json`)).counts.records).toBe(1);
+    publisher.serve('/galaxy/rat.json', cluster('Second Rat'));
+    expect((await sync(service, 'galaxy')).counts.records).toBe(1);
+    const { resolution } = await service.client.ok('/v2/entity-resolution', { query: 'Second Rat' });
+    expect(resolution.status).toBe('resolved');
+  });
+
   it('are requested conditionally, but only once they are stored', async () => {
     const catalogue = kevCatalogue(['CVE-2026-0001']);
     const url = publisher.serve('/kev.json', withEtag('"1"', JSON.stringify(catalogue).slice(0, -9)));
