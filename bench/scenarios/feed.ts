@@ -7,8 +7,8 @@ import { describeStalls, LONGEST_STALL_MS, type Stalls, watch } from '../watch.j
 
 const FLOOR_MULTIPLE = 10;
 const PUBLICATIONS = '/v2/admin/feed/publications';
-/** The first round warms the server up. */
-const ROUNDS = 3;
+/** A short chain is read again and again, since ten pages are too few to time. */
+const PAGES_TIMED = 300;
 
 const agent = new Agent({ keepAlive: true });
 
@@ -23,24 +23,36 @@ function pageOf(bench: Bench, query: string): Promise<FeedPage> {
   });
 }
 
-/** One client reads and parses page after page. The slower of its first and last fifth counts. */
-async function measureChain(bench: Bench, firstQuery: string, floor = bench.floor): Promise<Measurement> {
-  let pages: { records: number; ms: number }[] = [];
-  for (let round = 0; round < ROUNDS && pages.length < 500; round++) {
-    pages = [];
-    for (let query = firstQuery; query;) {
-      const startedAt = performance.now();
-      const { records, has_more, next_cursor } = await pageOf(bench, query);
-      pages.push({ records: records.length, ms: performance.now() - startedAt });
-      query = has_more ? `cursor=${next_cursor}` : '';
-    }
+interface TimedPage {
+  records: number;
+  ms: number;
+}
+
+async function readChain(bench: Bench, firstQuery: string): Promise<TimedPage[]> {
+  const pages: TimedPage[] = [];
+  for (let query = firstQuery; query;) {
+    const startedAt = performance.now();
+    const { records, has_more, next_cursor } = await pageOf(bench, query);
+    pages.push({ records: records.length, ms: performance.now() - startedAt });
+    query = has_more ? `cursor=${next_cursor}` : '';
   }
-  const sum = (some: typeof pages, field: 'records' | 'ms'): number => some.reduce((all, page) => all + page[field], 0);
-  const share = (some: typeof pages): number => (1000 * sum(some, 'records')) / sum(some, 'ms') / floor;
-  const fifth = Math.ceil(pages.length / 5);
-  const [first, last] = [share(pages.slice(0, fifth)), share(pages.slice(-fifth))];
+  return pages;
+}
+
+/** One client reads and parses page after page. The slower of the chain's first and last fifth counts. */
+async function measureChain(bench: Bench, firstQuery: string, floor = bench.floor): Promise<Measurement> {
+  const warmUp = await readChain(bench, firstQuery);
+  const rounds: TimedPage[][] = [];
+  while (rounds.length * warmUp.length < PAGES_TIMED) rounds.push(await readChain(bench, firstQuery));
+  const sum = (some: TimedPage[], field: 'records' | 'ms'): number => some.reduce((all, page) => all + page[field], 0);
+  const share = (some: TimedPage[]): number => (1000 * sum(some, 'records')) / sum(some, 'ms') / floor;
+  const fifth = Math.ceil(warmUp.length / 5);
+  const [first, last] = [
+    share(rounds.flatMap((pages) => pages.slice(0, fifth))),
+    share(rounds.flatMap((pages) => pages.slice(-fifth))),
+  ];
   return {
-    result: `${(share(pages) * floor).toFixed(0)} records a second of ${sum(pages, 'records')}; first pages ${first.toFixed(1)}, last ${last.toFixed(1)} of the floor`,
+    result: `${(share(rounds.flat()) * floor).toFixed(0)} records a second of ${sum(warmUp, 'records')}; first pages ${first.toFixed(1)}, last ${last.toFixed(1)} of the floor`,
     target: String(FLOOR_MULTIPLE),
     met: Math.min(first, last) >= FLOOR_MULTIPLE,
   };

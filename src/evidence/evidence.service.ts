@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { abridge, kindredSectors, readSectors } from '../domain/index.js';
+import { abridge, concatenated, kindredSectors, readSectors } from '../domain/index.js';
 import { graphOf, type Inquiry, KnowledgeService, SnapshotPages } from '../knowledge/index.js';
 import { shownSubject, sourcesAbout, SubjectService } from '../resolution/index.js';
 import type { EvidenceItem, EvidenceReply, EvidenceRequest, HydratedEvidence } from './evidence.dto.js';
@@ -47,7 +47,7 @@ export class EvidenceService {
 
     const ask = async (mentions: boolean): Promise<Finding[]> => {
       const asked = this.finders.filter(({ onlyMentions = false }) => onlyMentions === mentions);
-      return (await Promise.all(asked.map(async (finder) => finder.find(claim, inquiry)))).flat();
+      return concatenated(await Promise.all(asked.map(async (finder) => finder.find(claim, inquiry))));
     };
     const found = await ask(false);
     if (found.filter(({ stance }) => stance !== 'contextual').length < page.limit) found.push(...(await ask(true)));

@@ -19,8 +19,8 @@ export interface Related {
   readonly direction: Direction;
   /** 0..1, four decimals. */
   readonly score: number;
-  readonly evidenceIds: readonly string[];
-
+  /** Read only for those on the page asked for. */
+  readonly evidenceIds: () => readonly string[];
   readonly lastSeen?: string | undefined;
   /** The ids from the subject to the target, for several hops. */
   readonly path?: readonly string[];

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { isObservableType, latestOf, nameKey, typesNamed } from '../domain/index.js';
+import { concatenated, isObservableType, latestOf, nameKey, typesNamed } from '../domain/index.js';
 import { sectorIdsOf } from '../evidence/index.js';
 import {
   graphOf,
@@ -78,7 +78,7 @@ export class RelationshipsService {
       // Whatever is ranked or sifted again below must not depend on how much one page needs.
       limit: sectorIds || (observables && types.includes('ioc')) ? MOST_PAGED_RESULTS + 1 : page.limit,
     };
-    let found = (await Promise.all(this.finders.map(async (finder) => finder.find(pivot, inquiry)))).flat();
+    let found = concatenated(await Promise.all(this.finders.map(async (finder) => finder.find(pivot, inquiry))));
     if (chainTypes.length > 0) found.push(...this.detection.find({ ...pivot, types: new Set(chainTypes) }, inquiry));
     if (observables)
       found = found.filter(({ target }) => !isObservableType(target.type) || observables.has(target.type));
@@ -102,7 +102,7 @@ export class RelationshipsService {
 }
 
 function toItem(related: Related, inquiry: Inquiry, lastReported: string | undefined): RelationshipItem {
-  const { target, evidenceIds } = related;
+  const [target, evidenceIds] = [related.target, related.evidenceIds()];
   const type = relatedTypeOf(target.type);
   return {
     canonical_id: target.id,

@@ -1,3 +1,4 @@
+import { concatenated } from '../collections.js';
 import { ListedProduct } from './listed-product.js';
 import { fullKeyOf } from './names/catalogue.js';
 import type { InstalledName } from './names/installed-name.js';
@@ -25,7 +26,7 @@ export interface NameMatch {
 
 /** Equal for two matches that give every version the same decision. */
 export function signatureOf({ match, reason, isDescribed, bySource }: NameMatch): string {
-  const candidates = bySource.flat().map(({ product, likeness }) => `${product.serial}.${likeness}`);
+  const candidates = concatenated(bySource).map(({ product, likeness }) => `${product.serial}.${likeness}`);
   return `${match} ${reason} ${isDescribed} ${candidates.join()}`;
 }
 
@@ -69,11 +70,12 @@ export class AffectedProducts {
           : (this.counterparts(by, alike) ?? own.filter(({ likeness }) => likeness === floor));
       })
       .filter((candidates) => candidates.length > 0);
+    const candidates = concatenated(bySource);
     // That a distribution rebuilt a package says nothing of the upstream product of that name.
-    const isListed = bySource
-      .flat()
-      .some(({ product }) => product.listing.kind !== 'build' || installed.written.isDistributed);
-    if (isListed && !bySource.flat().some(isRanged)) return { match: 'product', bySource, reason: 'no_range' };
+    const isListed = candidates.some(
+      ({ product }) => product.listing.kind !== 'build' || installed.written.isDistributed,
+    );
+    if (isListed && !candidates.some(isRanged)) return { match: 'product', bySource, reason: 'no_range' };
     const isDescribed = best === Likeness.narrower && this.describes(comparison);
     // Endpoint Manager Mobile is a product of its own, and no kind of Endpoint Manager.
     const isOwnProduct =

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { type Day, isThreatOrCve, toScore } from '../../domain/index.js';
+import { LRUCache } from 'lru-cache';
+import { type Day, isThreatOrCve, memoised, toScore } from '../../domain/index.js';
 import {
   claimTagsOf,
   copiesOf,
@@ -13,10 +14,19 @@ import {
   type ReportLibrary,
   speaksOfExploitation,
 } from '../../knowledge/index.js';
-import { ASSOCIATED_TYPE, type Claim, type Evidence, type EvidenceFinder, type Finding } from '../evidence.js';
+import {
+  ASSOCIATED_TYPE,
+  byWeight,
+  type Claim,
+  type Evidence,
+  type EvidenceFinder,
+  type Finding,
+} from '../evidence.js';
 
 /** Only so many of a subject's newest reports are weighed, whatever the page size. */
 const NEWEST_REPORTS = 500;
+/** They are all weighed before any page is cut, so they are kept for the pages that follow. */
+const KEPT_FINDINGS = 20_000;
 const MAX_RELATED = 8;
 /** A mention weighs at most this, and less when it is old, in passing, or beside the claim. */
 const HIGHEST_SCORE = 0.6;
@@ -29,27 +39,19 @@ const HALF_RECENCY_DAYS = 365;
 export class ReportEvidenceFinder implements EvidenceFinder {
   readonly prefixes = ['report'];
   readonly onlyMentions = true;
+  private readonly rankedIn = memoised<ReportLibrary, LRUCache<string, Finding[]>>(
+    () => new LRUCache({ maxSize: KEPT_FINDINGS, sizeCalculation: ({ length }) => length + 1 }),
+  );
 
   find(claim: Claim, inquiry: Inquiry): Finding[] {
     const library = libraryOf(inquiry);
-    const findings: Finding[] = [];
-    for (const report of library.reportsOf(claim.subject.id)) {
-      const entities = library.entitiesOf(report);
-      const bearing = bearingOn(claim, report, entities);
-      if (bearing === 0) continue;
-      const basis = entities.find(({ entity }) => entity.id === claim.subject.id)?.basis ?? 'text';
-      const score = toScore(
-        HIGHEST_SCORE * bearing * WEIGHT_BY_BASIS[basis] * (0.5 + 0.5 * recency(report, inquiry.day)),
-      );
-      findings.push({
-        id: report.evidenceId,
-        stance: 'contextual',
-        score,
-        describe: () => describe(report, library, claim),
-      });
-      if (findings.length === NEWEST_REPORTS) break;
-    }
-    return findings;
+    const { subject, type, sectorIds, limit } = claim;
+    if (library.postingsOf(subject.id).length === 0) return [];
+    const kept = this.rankedIn(library);
+    const key = `${inquiry.day} ${subject.id} ${type} ${sectorIds && [...sectorIds].join()}`;
+    let ranked = kept.get(key);
+    if (!ranked) kept.set(key, (ranked = weighReports(claim, library, inquiry.day)));
+    return ranked.slice(0, limit);
   }
 
   hydrate(id: string, inquiry: Inquiry): Evidence | undefined {
@@ -57,6 +59,25 @@ export class ReportEvidenceFinder implements EvidenceFinder {
     const report = library.report(id.slice(id.indexOf('--') + 2));
     return report && { ...describe(report, library), details: detailsOf(report, library) };
   }
+}
+
+function weighReports(claim: Claim, library: ReportLibrary, today: Day): Finding[] {
+  const findings: Finding[] = [];
+  for (const report of library.reportsOf(claim.subject.id)) {
+    const entities = library.entitiesOf(report);
+    const bearing = bearingOn(claim, report, entities);
+    if (bearing === 0) continue;
+    const basis = entities.find(({ entity }) => entity.id === claim.subject.id)?.basis ?? 'text';
+    const score = toScore(HIGHEST_SCORE * bearing * WEIGHT_BY_BASIS[basis] * (0.5 + 0.5 * recency(report, today)));
+    findings.push({
+      id: report.evidenceId,
+      stance: 'contextual',
+      score,
+      describe: () => describe(report, library, claim),
+    });
+    if (findings.length === NEWEST_REPORTS) break;
+  }
+  return findings.sort(byWeight);
 }
 
 function recency({ day }: Report, today: Day): number {

@@ -90,11 +90,16 @@ function walk(subject: Entity, route: readonly Step[], pivot: Pivot): Related[] 
       predicate: last.predicate,
       direction: last.direction,
       score: toScore(isThreat ? through.size / techniques.size : saturate(through.size, 0.5)),
-      evidenceIds: way.flatMap(evidenceIdsOf),
+      evidenceIds: evidenceAlong(way),
       path,
       metadata: isThreat ? { techniques_covered: through.size } : undefined,
     }))
     .sort(byScore);
+}
+
+/** Apart from `walk`, or each kept result would hold all of its working. */
+function evidenceAlong(way: readonly Edge[]): Related['evidenceIds'] {
+  return () => way.flatMap(evidenceIdsOf);
 }
 
 const logSourcesNamedBy = memoised(({ links }: Edge): ReadonlySet<string> => {

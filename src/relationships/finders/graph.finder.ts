@@ -28,7 +28,7 @@ export class GraphRelationshipFinder implements RelationshipFinder {
         const direction = target === edge.to ? 'outgoing' : 'incoming';
         if (seen.has(target) || !admits(pivot, predicate, direction) || !mayReach(target, edge, pivot)) continue;
         const metadata = edge.active && target.active ? undefined : { inactive: true };
-        found.push({ target, predicate, direction, score, evidenceIds: evidenceIdsOf(edge), lastSeen, metadata });
+        found.push({ target, predicate, direction, score, evidenceIds: () => evidenceIdsOf(edge), lastSeen, metadata });
         if (seen.add(target).size === pivot.limit) break;
       }
     }

@@ -107,7 +107,7 @@ function relatedBy(
     predicate,
     direction: 'outgoing',
     score,
-    evidenceIds: [listingEvidenceId(listing)],
+    evidenceIds: () => [listingEvidenceId(listing)],
     lastSeen: lastSeenOf(listing),
     metadata,
   };
@@ -122,7 +122,7 @@ function relatedIndicator(
     predicate,
     direction,
     score,
-    evidenceIds,
+    evidenceIds: () => evidenceIds,
     lastSeen: lastSeenOf(listing),
     metadata: { ioc_state: state },
   };
@@ -139,7 +139,7 @@ function onePerTarget(related: readonly Related[]): Related[] {
     const best = byTarget.get(item.target.id);
     byTarget.set(
       item.target.id,
-      best ? { ...best, evidenceIds: [...new Set([...best.evidenceIds, ...item.evidenceIds])] } : item,
+      best ? { ...best, evidenceIds: () => [...new Set([...best.evidenceIds(), ...item.evidenceIds()])] } : item,
     );
   }
   return [...byTarget.values()];
