@@ -11,6 +11,8 @@ function stopSignal(): Promise<string> {
 export async function serve(application: Application): Promise<void> {
   // On a large machine V8 lets garbage grow to three times the live heap, which is mostly long-lived knowledge.
   setFlagsFromString('--heap-growing-percent=20');
+  // One burst can make V8 take a request's objects for long-lived. They then keep every later request until a full collection.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   await withPlatform(async (platform) => {
     const server = await createServer(await application.loadAppModule(), platform);
     const stopping = stopSignal();
