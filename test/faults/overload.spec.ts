@@ -126,7 +126,7 @@ describeOnPostgres('under overload', () => {
 
   it.each([
     ['requests', '/v2/echo', { say: 'hi' }, 2000, 512],
-    ['batches', '/v2/echo/batch', { items: Array(50).fill({ say: 'hi' }) }, 60, 20 * 50],
+    ['batches', '/v2/echo/batch', { items: Array(50).fill({ say: 'hi' }) }, 60, 5 * 50],
   ])(
     'by %s that queue, only so many are worked on at once, and none past 2,000 waits',
     async (_what, path, body, count, atOnce) => {

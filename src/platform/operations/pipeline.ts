@@ -97,10 +97,10 @@ export class Pipeline {
   }
 }
 
-/** The items of a batch share their look-ups, so two count as one call. */
+/** Five full batches keep the thread busy. With more, their working outlives V8's young generation, and all are slower. */
 function placesFor(body: unknown): number {
   const batch = body as BatchOf<object> | undefined;
-  return batch?.itemClass ? Math.ceil(batch.items.length / 2) : 1;
+  return batch?.itemClass ? batch.items.length * 2 : 1;
 }
 
 function answerOf(result: unknown, operation: BoundOperation, call: Call): Answer {
