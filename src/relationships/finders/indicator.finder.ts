@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type Identity, isObservableType, nameKey, observableFromId, toScore } from '../../domain/index.js';
+import { groupBy, type Identity, isObservableType, nameKey, observableFromId, toScore } from '../../domain/index.js';
 import {
   graphOf,
   indicatorIndexOf,
@@ -134,13 +134,10 @@ function lastSeenOf({ undated, freshAt }: Listing): string | undefined {
 
 /** The best-scored tie speaks for a target, with the evidence of all. */
 function onePerTarget(related: readonly Related[]): Related[] {
-  const byTarget = new Map<string, Related>();
-  for (const item of related.toSorted((a, b) => b.score - a.score)) {
-    const best = byTarget.get(item.target.id);
-    byTarget.set(
-      item.target.id,
-      best ? { ...best, evidenceIds: () => [...new Set([...best.evidenceIds(), ...item.evidenceIds()])] } : item,
-    );
-  }
-  return [...byTarget.values()];
+  const ranked = related.toSorted((a, b) => b.score - a.score);
+  return [...groupBy(ranked, ({ target }) => target.id).values()].map((ties) => {
+    const best = ties[0] as Related;
+    if (ties.length === 1) return best;
+    return { ...best, evidenceIds: () => [...new Set(ties.flatMap((tie) => tie.evidenceIds()))] };
+  });
 }
