@@ -1,4 +1,4 @@
-import { isISO8601 } from 'class-validator';
+import { isISO8601 } from './class-validator.js';
 
 /** An ISO 8601 date or time, taken as UTC when it names no zone. */
 export function readIsoTime(text: string): Date | undefined {

@@ -1,8 +1,8 @@
 import 'reflect-metadata';
 import { resolve } from 'node:path';
 import { Expose, plainToInstance, Transform } from 'class-transformer';
-import { isEmail, ValidateBy, validateSync } from 'class-validator';
 import envPaths from 'env-paths';
+import { isEmail, ValidateBy, Validator } from './class-validator.js';
 import { readIsoTime } from './iso-time.js';
 
 export const MIN_PASSWORD_LENGTH = 8;
@@ -167,7 +167,7 @@ export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
     exposeDefaultValues: true,
     exposeUnsetFields: false,
   });
-  const problems = validateSync(settings).flatMap((error) => Object.values(error.constraints ?? {}));
+  const problems = new Validator().validateSync(settings).flatMap((error) => Object.values(error.constraints ?? {}));
   if (!settings.bootstrapEmail !== !settings.bootstrapPassword) {
     problems.push('TIS_BOOTSTRAP_EMAIL and TIS_BOOTSTRAP_PASSWORD must be set together');
   }

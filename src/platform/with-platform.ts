@@ -1,5 +1,4 @@
 import type { INestApplicationContext, Type } from '@nestjs/common';
-import { NestFactory } from '@nestjs/core';
 import { Clock } from './clock.js';
 import { Database } from './database/database.js';
 import { createLogger } from './logger.js';
@@ -30,6 +29,7 @@ export function withModules<Result>(
   work: (context: INestApplicationContext) => Promise<Result>,
 ): Promise<Result> {
   return withPlatform(async (platform) => {
+    const { NestFactory } = await import('@nestjs/core');
     const root = { module: class Command {}, imports: [PlatformModule.forRoot(platform), ...modules] };
     const context = await NestFactory.createApplicationContext(root, { logger: false, abortOnError: false });
     try {

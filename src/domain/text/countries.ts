@@ -1,4 +1,5 @@
-import iso from 'i18n-iso-countries';
+import { createRequire } from 'node:module';
+import iso, { type LocaleData } from 'i18n-iso-countries/index.js';
 import { entityId, type Identity } from '../ids.js';
 import { nameKey } from '../names.js';
 import { COUNTRY_NAMES, DEMONYMS, NOT_COUNTRIES, REGIONS } from './country-tables.js';
@@ -10,6 +11,9 @@ export interface CountryMention extends Span {
   /** `Ukrainian` rather than `Ukraine`: it may name a language as well as a place. */
   readonly adjective: boolean;
 }
+
+// The package's main entry would load every language.
+iso.registerLocale(createRequire(import.meta.url)('i18n-iso-countries/langs/en.json') as LocaleData);
 
 const idOf = (code: string): string => entityId('country', code.toLowerCase());
 const listOf = (table: string): string[] => table.split(/,\s*/);

@@ -2,6 +2,7 @@
 
 const [BIGINT_TYPE_ID, TEXT_TYPE_ID] = [20, 25];
 const HEADER_BYTES = 20;
+const LENGTH_GAP = '    ';
 
 function arrayOf(typeId: number, count: number, hasNulls: boolean, bytes: number): [Buffer, DataView] {
   const buffer = Buffer.allocUnsafe(HEADER_BYTES + bytes);
@@ -23,20 +24,16 @@ export function bigintArray(values: readonly number[]): Buffer {
 }
 
 export function textArray(values: readonly (string | null)[]): Buffer {
-  const text = values.join('');
-  const bytes = Buffer.from(text);
-  const isAscii = bytes.length === text.length;
-  const [buffer, view] = arrayOf(TEXT_TYPE_ID, values.length, values.includes(null), 4 * values.length + bytes.length);
-  // One call encodes them all. Each then moves up from the end of the buffer, to stand behind its length.
-  let from = buffer.length - bytes.length;
-  bytes.copy(buffer, from);
+  // One call encodes them all, with room for each one's length before it.
+  const text = LENGTH_GAP + values.join(LENGTH_GAP);
+  const bytes = Buffer.byteLength(text);
+  const [buffer, view] = arrayOf(TEXT_TYPE_ID, values.length, values.includes(null), bytes);
+  buffer.write(text, HEADER_BYTES);
   let end = HEADER_BYTES;
   for (const value of values) {
-    const length = value === null ? 0 : isAscii ? value.length : Buffer.byteLength(value);
+    const length = value === null ? 0 : bytes === text.length ? value.length : Buffer.byteLength(value);
     view.setInt32(end, value === null ? -1 : length);
-    if (length > 0) buffer.copyWithin(end + 4, from, from + length);
-    from += length;
-    end += 4 + length;
+    end += LENGTH_GAP.length + length;
   }
-  return buffer;
+  return buffer.subarray(0, end);
 }

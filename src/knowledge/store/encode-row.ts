@@ -1,10 +1,13 @@
 import { hash } from 'node:crypto';
+import xxhash from 'xxhash-wasm';
 import { memoised, tlpLevel } from '../../domain/index.js';
 import { storable } from '../../platform/index.js';
 import type { ColumnType, RecordTable, SourceRecord } from './record-table.js';
 
 /** An index entry must fit in a third of a page. */
 const LONGEST_KEY = 600;
+
+const hasher = await xxhash();
 
 export interface EncodedRecord {
   readonly partId: number;
@@ -40,7 +43,7 @@ export function encodeRecord(
   return {
     partId,
     key: key.length > LONGEST_KEY || key === '' ? hash('sha256', key) : storable(key),
-    digest: parseInt(hash('sha1', content).slice(0, 13), 16) * 2 + (companion ? 1 : 0),
+    digest: Number(hasher.h64(content) >> 12n) * 2 + (companion ? 1 : 0),
     revision: Math.trunc(revision) || 0,
     tlp: level,
     values: storable(content) === content ? values : values.map((value) => value && storable(value)),

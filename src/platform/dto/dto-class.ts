@@ -1,4 +1,4 @@
-import { getMetadataStorage, ValidateBy } from 'class-validator';
+import { getMetadataStorage, ValidateBy } from '../class-validator.js';
 import { type Location, validationError } from '../errors.js';
 import { FREE_JSON } from './free-json.js';
 import { type DtoClass, type FieldOptions, isJsonObject, Reading, type Shape } from './shape.js';

@@ -1,4 +1,4 @@
-import { isEmail, isInt, isNumber } from 'class-validator';
+import { isEmail } from '../class-validator.js';
 import { readIsoTime } from '../iso-time.js';
 import { constrain, readObject } from './dto-class.js';
 import { FREE_JSON, MAX_LIST_LENGTH, readMembers, refuseLongList } from './free-json.js';
@@ -67,8 +67,8 @@ function numeric(type: 'integer' | 'number', options: Bounded): Field {
     type: 'number',
     read(given, reading) {
       const value = reading.fromText && typeof given === 'string' && DECIMAL_TEXT.test(given) ? Number(given) : given;
-      if (type === 'integer' && !isInt(value)) return reading.fail('int_type', 'Should be a whole number');
-      if (!isNumber(value)) return reading.fail('float_type', 'Should be a number');
+      if (type === 'integer' && !Number.isInteger(value)) return reading.fail('int_type', 'Should be a whole number');
+      if (typeof value !== 'number' || !Number.isFinite(value)) return reading.fail('float_type', 'Should be a number');
       if (value < min) return reading.fail('greater_than_equal', `Should be at least ${min}`);
       if (value > max) return reading.fail('less_than_equal', `Should be at most ${max}`);
       return value;

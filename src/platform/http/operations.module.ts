@@ -1,5 +1,6 @@
 import { Global, Module } from '@nestjs/common';
-import { APP_FILTER, APP_GUARD, APP_INTERCEPTOR, DiscoveryModule } from '@nestjs/core';
+import { APP_FILTER, APP_GUARD, APP_INTERCEPTOR } from '@nestjs/core/constants.js';
+import { DiscoveryModule } from '@nestjs/core/discovery/index.js';
 import { CallRecorder, OperationRegistry, Pipeline } from '../operations/index.js';
 import { DocsController } from './docs.controller.js';
 import { ErrorFilter } from './error.filter.js';

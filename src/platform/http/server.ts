@@ -1,6 +1,5 @@
 import type { AddressInfo } from 'node:net';
 import type { Type } from '@nestjs/common';
-import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
 import type { NextFunction, Request, Response } from 'express';
 import { Metrics } from '../metrics.js';
@@ -24,7 +23,8 @@ export interface Server {
 /** Builds and initialises the application. */
 export async function createServer(appModule: Type, platform: Platform, limits = CLIENT_LIMITS): Promise<Server> {
   const { settings } = platform;
-  // Commands that serve nothing start sooner without Express.
+  // Commands that serve nothing start sooner without Nest's core and Express.
+  const { NestFactory } = await import('@nestjs/core');
   const { HttpAdapter } = await import('./http-adapter.js');
   const app = await NestFactory.create<NestExpressApplication>(
     { module: appModule, imports: [PlatformModule.forRoot(platform)] },

@@ -1,7 +1,8 @@
 import { Injectable, type OnModuleInit, RequestMethod } from '@nestjs/common';
 import { METHOD_METADATA, PARAMTYPES_METADATA, PATH_METADATA, ROUTE_ARGS_METADATA } from '@nestjs/common/constants.js';
 import { RouteParamtypes } from '@nestjs/common/enums/route-paramtypes.enum.js';
-import { DiscoveryService, MetadataScanner } from '@nestjs/core';
+import { DiscoveryService } from '@nestjs/core/discovery/index.js';
+import { MetadataScanner } from '@nestjs/core/metadata-scanner.js';
 import type { DtoClass } from '../dto/index.js';
 import { Settings } from '../settings.js';
 import type { Scheme, Scope } from './caller.js';
