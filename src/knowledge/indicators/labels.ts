@@ -22,13 +22,14 @@ export type LabelKind = 'actor' | 'malware' | 'campaign' | 'technique' | 'sector
 const MAX_NAME_LENGTH = 120;
 
 export function label(kind: LabelKind, ...names: readonly (string | undefined)[]): Label {
-  const tidy = names.flatMap(
-    (name) =>
+  const tidy = names
+    .filter((name) => name !== undefined)
+    .map((name) =>
       name
-        ?.replace(/[|\s\0]+/g, ' ')
+        .replace(/[|\s\0]+/g, ' ')
         .trim()
-        .slice(0, MAX_NAME_LENGTH) ?? [],
-  );
+        .slice(0, MAX_NAME_LENGTH),
+    );
   return `${kind}:${[...new Set(tidy)].join('|').toWellFormed()}`;
 }
 

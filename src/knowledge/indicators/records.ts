@@ -101,7 +101,8 @@ const MAX_HOST_LENGTH = 253;
 
 /** A URL's host and a digest of its path: one index then finds a host's URLs, and a URL under another query. */
 export function locatorOf(url: Observable): string {
-  const path = unescape(pathOf(url)).replace(/\/$/, '');
+  const written = pathOf(url);
+  const path = (written.includes('%') ? unescape(written) : written).replace(/\/$/, '');
   return `${url.host?.slice(-MAX_HOST_LENGTH)} ${hash('md5', path, 'base64url').slice(0, 11)}`;
 }
 

@@ -72,6 +72,8 @@ export interface Format {
   readonly name: string;
   /** It accepts so much that every other format is asked first. */
   readonly lastResort?: boolean;
+  /** A beginning that no other format has. It spares them all a search of the head. */
+  readonly opening?: RegExp;
   /** Quick, and from the content: the head, or `json()` where the head can't tell. */
   recognises(file: InputFile): boolean | Promise<boolean>;
   /** No parts means a companion file, such as a feed's manifest, which is no error. */

@@ -27,6 +27,8 @@ export function formatNamed(name: string): Format | undefined {
 }
 
 export async function recogniseFormat(file: InputFile): Promise<Format | undefined> {
+  const evident = FORMATS.find(({ opening }) => opening?.test(file.head));
+  if (evident) return evident;
   for (const format of FORMATS) if (await format.recognises(file)) return format;
   return undefined;
 }

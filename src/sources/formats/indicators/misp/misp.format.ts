@@ -29,8 +29,8 @@ function isHashCache({ name, head }: InputFile): boolean {
 
 export const mispFormat: Format = {
   name: 'misp',
+  opening: WRAPPED_EVENT,
   recognises: (file) =>
-    WRAPPED_EVENT.test(file.head) ||
     isManifest(file) ||
     isHashCache(file) ||
     csvExportOf(file) !== undefined ||
@@ -102,9 +102,10 @@ function describingRecords(
 ): SourceRecord[] {
   const isShared = (fields: JsonObject): boolean =>
     !flagOf(fields.deleted) && strictestTlp([tlp ?? 'clear', readTags(tagNamesOf(fields)).tlp]) === (tlp ?? 'clear');
-  const attributes = [event, ...asObjects(event.Object).filter(isShared)].flatMap((holder) =>
-    asObjects(holder.Attribute),
-  );
+  const inObjects = asObjects(event.Object)
+    .filter(isShared)
+    .flatMap((object) => asObjects(object.Attribute));
+  const attributes = asObjects(event.Attribute).concat(inObjects);
   const shared = (wanted: (attribute: JsonObject) => unknown): JsonObject[] =>
     attributes.filter((attribute) => wanted(attribute) && isShared(attribute));
 

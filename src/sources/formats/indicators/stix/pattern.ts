@@ -59,7 +59,10 @@ function groupsOf(node: Node, port: string | undefined): Observable[][] {
   if (node.kind === 'equals' && namesAValue(node)) {
     const read =
       node.path === 'url:value' ? readStatedUrl : port ? (value: string) => readWithPort(value, port) : readObservable;
-    return node.values.flatMap((value) => read(value) ?? []).map((value) => [value]);
+    return node.values
+      .map((value) => read(value))
+      .filter((value) => value !== undefined)
+      .map((value) => [value]);
   }
   if (node.kind !== 'all') return [];
 
@@ -150,7 +153,8 @@ class PatternParser {
   }
 
   private take(word: string): boolean {
-    const matches = this.tokens[this.at]?.toUpperCase() === word;
+    const token = this.tokens[this.at];
+    const matches = token?.length === word.length && token.toUpperCase() === word;
     if (matches) this.at++;
     return matches;
   }
