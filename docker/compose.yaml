@@ -36,7 +36,7 @@ services:
   postgres:
     image: postgres:17
     restart: unless-stopped
-    command: postgres -c shared_buffers=512MB -c max_wal_size=4GB
+    command: postgres -c max_wal_size=4GB
     shm_size: 512mb
     environment:
       POSTGRES_USER: tis

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, statSync } from 'node:fs';
 import { rename, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { textArray } from '../../src/knowledge/store/binary-arrays.js';
 import { Database, Leases, readSettings } from '../../src/platform/index.js';
 import {
   createDatabase,
@@ -71,6 +72,24 @@ it('gives a lease to one holder, and to another once it has run out', async () =
     await database.transaction((transaction) => lease.renew(transaction));
   });
   expect(await leases.holdIfFree('job', async () => 'ran')).toBe('ran');
+});
+
+(onPostgres ? it : it.skip)('has written pages flushed as it goes, unless the operator chose otherwise', async () => {
+  expect(await database.query('SHOW backend_flush_after')).toEqual([{ backend_flush_after: '256kB' }]);
+  await database.query(`ALTER DATABASE ${name} SET backend_flush_after = 0`);
+  const later = await Database.open(settings);
+  const chosen = await later.query('SHOW backend_flush_after').finally(() => later.close());
+  expect(chosen).toEqual([{ backend_flush_after: '0' }]);
+});
+
+it.each([
+  [['plain', '', 'text']],
+  [[null, 'a', null, null]],
+  [['naïve', null, '例え.jp', '🐻', '    ', '{"a,b"}']],
+  [[null]],
+  [[]],
+])('reads %j back from a binary array', async (values) => {
+  expect(await database.query('SELECT $1::text[] AS read', [textArray(values)])).toEqual([{ read: values }]);
 });
 
 (onPostgres ? describe.skip : describe)('the embedded database', () => {

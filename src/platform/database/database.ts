@@ -1,4 +1,4 @@
-import pg, { type Pool, type PoolClient, type PoolConfig } from 'pg';
+import pg, { type ClientBase, type Pool, type PoolClient, type PoolConfig } from 'pg';
 import type { Settings } from '../settings.js';
 import { EmbeddedDatabase } from './embedded/embedded-database.js';
 import { migrate } from './migrate.js';
@@ -11,6 +11,18 @@ const types = new pg.TypeOverrides();
 types.setTypeParser(pg.types.builtins.INT8, Number);
 // pg would make a date midnight in the machine's time zone.
 types.setTypeParser(pg.types.builtins.DATE, (text) => text);
+
+/**
+ * Has a connection send the pages that it writes to the disk as it goes, unless the operator has chosen otherwise.
+ * The kernel would save up an import's hundreds of megabytes, and every debit would wait while it wrote them at once.
+ */
+async function writeSteadily(client: ClientBase): Promise<void> {
+  const statement = {
+    text: "SELECT set_config(name, '256kB', false) FROM pg_settings WHERE name = 'backend_flush_after' AND source = 'default'",
+    query_timeout: SILENCE_MS,
+  };
+  await client.query(statement);
+}
 
 /** A `bigint` comes back as a number, a `timestamptz` as a Date and a `date` as `YYYY-MM-DD`. */
 export interface Queryable {
@@ -26,7 +38,8 @@ export class Database implements Queryable {
     connection: PoolConfig,
     private readonly embeddedDatabase?: EmbeddedDatabase,
   ) {
-    this.pool = new pg.Pool(connection);
+    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits the hook, though its type says void
+    this.pool = new pg.Pool({ ...connection, onConnect: this.embedded ? undefined : writeSteadily });
     const query_timeout = this.embedded ? 0 : SILENCE_MS;
     this.promptPool = new pg.Pool({ ...connection, max: PROMPT_CONNECTIONS, query_timeout });
     for (const pool of [this.pool, this.promptPool]) {
