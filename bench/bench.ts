@@ -16,7 +16,6 @@ const RATE_LIMIT = 100_000_000;
 export interface BenchOptions {
   shared: string;
   seconds: number;
-  import: boolean;
   profile?: string;
 }
 
@@ -50,13 +49,13 @@ export class Bench {
 
   constructor(readonly options: BenchOptions) {}
 
+  async importCorpus(): Promise<void> {
+    await this.succeed(['import', this.sharedPath('corpus/current')]);
+    // Otherwise the server would publish while it is being measured.
+    await this.tis(['feed', 'publish']);
+  }
+
   async start(): Promise<void> {
-    if (this.options.import) {
-      const { status, stderr } = await this.tis(['import', this.sharedPath('corpus/current')]);
-      if (status !== 0 && status !== 2) throw new Error(`The import failed: ${stderr}`);
-      // Otherwise the server would publish while it is being measured.
-      await this.tis(['feed', 'publish']);
-    }
     const email = `bench-${randomBytes(4).toString('hex')}@example.com`;
     const password = /Password +(\S+)/.exec((await this.tis(['admin', 'create-operator', email])).stdout)?.[1];
     const profiling = this.options.profile
@@ -99,6 +98,24 @@ export class Bench {
     } finally {
       await this.database.query(`DROP DATABASE ${name} WITH (FORCE)`);
     }
+  }
+
+  /** Gives the work a second service to start, on this one's database unless `env` names another. */
+  async withSecondService<Result>(env: NodeJS.ProcessEnv, work: (second: Bench) => Promise<Result>): Promise<Result> {
+    const second = new Bench({ ...this.options, profile: undefined });
+    Object.assign(second.env, env);
+    return work(second).finally(() => second.stop());
+  }
+
+  withEmptyService<Result>(work: (second: Bench) => Promise<Result>): Promise<Result> {
+    return this.withEmptyDatabase((env) => this.withSecondService(env, work));
+  }
+
+  /** Runs the built program, and throws if it fails. An import that leaves some files out ends with 2. */
+  async succeed(args: string[]): Promise<Finished> {
+    const finished = await this.tis(args);
+    if (finished.status !== 0 && finished.status !== 2) throw new Error(`tis ${args[0]} failed: ${finished.stderr}`);
+    return finished;
   }
 
   /** One request with the first key. */

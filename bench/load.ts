@@ -4,6 +4,7 @@ import { run, type ServerProcess } from './processes.js';
 import type { BenchRequest } from './scenario.js';
 
 export const CONNECTIONS = 64;
+export const WARM_UP_SECONDS = 3;
 const STEPS_PER_RUN = 8;
 
 export interface Load {

@@ -1,15 +1,12 @@
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { program } from 'commander';
 import { Bench, type BenchOptions } from './bench.js';
-import { CONNECTIONS, type Load } from './load.js';
-import { run, ServerProcess } from './processes.js';
-import type { BenchRequest, LoadScenario, Scenario } from './scenario.js';
+import { CONNECTIONS, type Load, WARM_UP_SECONDS } from './load.js';
+import { MEMORY_TARGET_MB, run, ServerProcess } from './processes.js';
+import { type BenchRequest, type LoadScenario, readScenarios, type Scenario } from './scenario.js';
 
-const MEMORY_TARGET_MB = 600;
-const WARM_UP_SECONDS = 3;
 const HEADINGS = ['per second', 'of floor', 'target', 'p50 ms', 'p99 ms', 'CPU µs', 'peak MB', 'not 200'];
 
 function printRow(name: string, cells: (string | number)[], met?: boolean): void {
@@ -27,17 +24,6 @@ function printLoad(name: string, load: Load, floor: number, server: ServerProces
     server.peakMegabytes.toFixed(0),
   ];
   printRow(name, [...speed, ...cost, load.failed], rate / floor >= (scenario?.target ?? 0) && load.failed === 0);
-}
-
-async function readScenarios(filters: string[]): Promise<Scenario[]> {
-  const folder = new URL('./scenarios/', import.meta.url);
-  const scenarios: Scenario[] = [];
-  for (const file of readdirSync('bench/scenarios')) {
-    scenarios.push(...((await import(new URL(file.replace(/ts$/, 'js'), folder).href)).scenarios ?? []));
-  }
-  return scenarios.filter(
-    ({ name }) => filters.length === 0 || filters.some((filter) => new RegExp(filter, 'i').test(name)),
-  );
 }
 
 async function measureFloor(bench: Bench): Promise<void> {
@@ -97,8 +83,10 @@ program
 
 await run('wrk', ['--version']).catch(() => program.error('The benchmark needs wrk: apt-get install wrk'));
 const scenarios = await readScenarios(program.args);
-const bench = new Bench(program.opts<BenchOptions>());
+const options = program.opts<BenchOptions & { import: boolean }>();
+const bench = new Bench(options);
 try {
+  if (options.import) await bench.importCorpus();
   await bench.start();
   printRow(bench.database.embedded ? 'on the embedded database' : 'on PostgreSQL', HEADINGS);
   await measureFloor(bench);

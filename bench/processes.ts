@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { openSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 
+export const MEMORY_TARGET_MB = 600;
 const MS_PER_TICK = 10;
 
 export interface Finished {

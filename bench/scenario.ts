@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import type { Bench } from './bench.js';
 
 /** A POST if it has a body, else a GET. The key and the agent context are added. */
@@ -35,3 +36,14 @@ export interface CustomScenario {
 
 /** Each file in `scenarios/` exports `scenarios: Scenario[]`. */
 export type Scenario = LoadScenario | CustomScenario;
+
+export async function readScenarios(filters: string[] = []): Promise<Scenario[]> {
+  const folder = new URL('./scenarios/', import.meta.url);
+  const scenarios: Scenario[] = [];
+  for (const file of readdirSync('bench/scenarios')) {
+    scenarios.push(...((await import(new URL(file.replace(/ts$/, 'js'), folder).href)).scenarios ?? []));
+  }
+  return scenarios.filter(
+    ({ name }) => filters.length === 0 || filters.some((filter) => new RegExp(filter, 'i').test(name)),
+  );
+}

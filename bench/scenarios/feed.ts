@@ -1,7 +1,8 @@
 import { Agent, get } from 'node:http';
 import { json } from 'node:stream/consumers';
 import type { FeedPage } from '../../src/ioc-feed/index.js';
-import { Bench } from '../bench.js';
+import type { Bench } from '../bench.js';
+import { MEMORY_TARGET_MB } from '../processes.js';
 import type { Measurement, Scenario } from '../scenario.js';
 import { describeStalls, LONGEST_STALL_MS, type Stalls, watch } from '../watch.js';
 
@@ -62,12 +63,7 @@ async function measureChain(bench: Bench, firstQuery: string, floor = bench.floo
 async function prepare(bench: Bench, confidence = 70): Promise<void> {
   const paths = ['ipsum', 'threatfox', 'misp-events/tweetfeed-feed.zip'];
   const flags = ['--in-feed', '--confidence', String(confidence)];
-  await succeed(bench, ['import', ...flags, ...paths.map((path) => bench.sharedPath(`corpus/current/${path}`))]);
-}
-
-async function succeed(bench: Bench, args: string[]): Promise<void> {
-  const { status, stderr } = await bench.tis(args);
-  if (status !== 0 && status !== 2) throw new Error(`tis ${args[0]} failed: ${stderr}`);
+  await bench.succeed(['import', ...flags, ...paths.map((path) => bench.sharedPath(`corpus/current/${path}`))]);
 }
 
 async function watchPublication(bench: Bench): Promise<Stalls & { seconds: number; written: number }> {
@@ -75,32 +71,26 @@ async function watchPublication(bench: Bench): Promise<Stalls & { seconds: numbe
   return { ...watched, written: +result.added + +result.changed + +result.removed };
 }
 
-/** A service of its own publishes corpus/current, and then corpus/large on top of it. */
+/** A service of its own publishes corpus/current, and then imports and publishes corpus/large on top of it. */
 function measureLarge(bench: Bench): Promise<Measurement> {
-  return bench.withEmptyDatabase(async (env) => {
-    const large = new Bench({ ...bench.options, import: false, profile: undefined });
-    Object.assign(large.env, env);
-    try {
-      await large.start();
-      await succeed(large, ['import', large.sharedPath('corpus/current')]);
-      const usual = await watchPublication(large);
-      await succeed(large, ['import', '--in-feed', large.sharedPath('corpus/large')]);
-      const tenfold = await watchPublication(large);
-      const unchanged = await watchPublication(large);
-      const pages = await measureChain(large, 'limit=1000', bench.floor);
+  return bench.withEmptyService(async (large) => {
+    await large.start();
+    await large.succeed(['import', large.sharedPath('corpus/current')]);
+    const usual = await watchPublication(large);
+    const imported = await watch(large, () => large.succeed(['import', '--in-feed', large.sharedPath('corpus/large')]));
+    const tenfold = await watchPublication(large);
+    const unchanged = await watchPublication(large);
+    const pages = await measureChain(large, 'limit=1000', bench.floor);
 
-      const share = tenfold.written / tenfold.seconds / (usual.written / usual.seconds);
-      const longestMs = Math.max(usual.longestMs, tenfold.longestMs, unchanged.longestMs);
-      const megabytes = large.server.peakMegabytes;
-      const times = [usual, tenfold, unchanged].map(({ written, seconds }) => `${written} in ${seconds.toFixed(1)} s`);
-      return {
-        result: `wrote ${times.join(', ')}; ${describeStalls(usual, tenfold, unchanged)}; ${megabytes.toFixed(0)} MB; ${pages.result}`,
-        target: `0.8 of the first rate, ${LONGEST_STALL_MS} ms, 600 MB, ${pages.target}`,
-        met: share >= 0.8 && longestMs <= LONGEST_STALL_MS && megabytes < 600 && pages.met,
-      };
-    } finally {
-      await large.stop();
-    }
+    const share = tenfold.written / tenfold.seconds / (usual.written / usual.seconds);
+    const longestMs = Math.max(usual.longestMs, imported.longestMs, tenfold.longestMs, unchanged.longestMs);
+    const megabytes = large.server.peakMegabytes;
+    const times = [usual, tenfold, unchanged].map(({ written, seconds }) => `${written} in ${seconds.toFixed(1)} s`);
+    return {
+      result: `importing, ${describeStalls(imported)}; wrote ${times.join(', ')}; ${describeStalls(usual, tenfold, unchanged)}; ${megabytes.toFixed(0)} MB; ${pages.result}`,
+      target: `0.8 of the first rate, ${LONGEST_STALL_MS} ms, ${MEMORY_TARGET_MB} MB, ${pages.target}`,
+      met: share >= 0.8 && longestMs <= LONGEST_STALL_MS && megabytes < MEMORY_TARGET_MB && pages.met,
+    };
   });
 }
 

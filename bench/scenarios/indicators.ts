@@ -1,7 +1,6 @@
 import type * as Platform from '../../src/platform/index.js';
-import { Bench, built } from '../bench.js';
+import { type Bench, built } from '../bench.js';
 import type { LoadScenario, Measurement, Scenario } from '../scenario.js';
-import { scenarios as coreScenarios } from './core.js';
 
 const INDICATOR_FOLDERS = 'feodo ipsum lists malwarebazaar misp-events stix threatfox urlhaus'.split(' ');
 const BATCH = 50;
@@ -99,43 +98,6 @@ function measureImport(bench: Bench, paths: string[]): Promise<Measurement> {
   });
 }
 
-/** A second service holds corpus/large too. Each load runs on one and then the other, so that both meet the same noise. */
-function measureTenTimes(bench: Bench): Promise<Measurement> {
-  return bench.withEmptyDatabase(async (env) => {
-    const large = new Bench({ ...bench.options, import: true, profile: undefined });
-    Object.assign(large.env, env);
-    try {
-      const { status, stderr } = await large.tis(['import', large.sharedPath('corpus/large')]);
-      if (status !== 0) throw new Error(`The import failed: ${stderr}`);
-      await large.start();
-      const touchingIndicators = coreScenarios.filter(({ name }) =>
-        /^(entity resolution|relationships|evidence)$/.test(name),
-      );
-      const shares = new Map<string, number>();
-      for (const scenario of [single, batched, ...(touchingIndicators as LoadScenario[])]) {
-        const usual = await rateOf(bench, scenario);
-        shares.set(scenario.name, (await rateOf(large, scenario)) / usual);
-      }
-      const megabytes = large.server.peakMegabytes;
-      return {
-        result: `${[...shares].map(([name, share]) => `${name} ${share.toFixed(2)}`).join(', ')}; ${megabytes.toFixed(0)} MB`,
-        target: '0.8 of each rate, under 600 MB',
-        met: Math.min(...shares.values()) >= 0.8 && megabytes < 600,
-      };
-    } finally {
-      await large.stop();
-    }
-  });
-}
-
-async function rateOf(bench: Bench, scenario: LoadScenario): Promise<number> {
-  const requests = bench.random.shuffled(await scenario.requests(bench));
-  await bench.load(requests);
-  const { perSecond, failed } = await bench.load(requests);
-  if (failed > 0) throw new Error(`${failed} requests of "${scenario.name}" failed`);
-  return perSecond;
-}
-
 export const scenarios: Scenario[] = [
   single,
   batched,
@@ -148,5 +110,4 @@ export const scenarios: Scenario[] = [
       ),
   },
   { name: 'import corpus/large', measure: (bench) => measureImport(bench, ['corpus/large']) },
-  { name: 'ten times the indicators', measure: measureTenTimes },
 ];

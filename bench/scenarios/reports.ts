@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Bench } from '../bench.js';
+import type { Bench } from '../bench.js';
 import type { BenchRequest, Measurement, Scenario } from '../scenario.js';
 
 const LARGEST_TEXT = 262_144;
@@ -111,34 +111,28 @@ function writeGeneratedFeeds(bench: Bench, material: Material): string {
 
 /** On a service of its own, so that the generated reports touch no other row of the benchmark. */
 function searchAtScale(main: Bench): Promise<Measurement> {
-  return main.withEmptyDatabase(async (env) => {
-    const bench = new Bench({ ...main.options, import: false });
-    Object.assign(bench.env, env);
-    try {
-      await bench.tis([
-        'import',
-        ...['attack', 'misp-galaxy', 'reports'].map((name) => bench.sharedPath(`corpus/current/${name}`)),
-      ]);
-      await bench.start();
-      const material = await materialOf(bench);
-      const requests = searches(bench, material);
-      const rate = async (): Promise<number> => {
-        await bench.load(requests, { seconds: 2 });
-        return (await bench.load(requests)).perSecond;
-      };
-      const before = await rate();
-      const { servedAfter, compiledIn } = await bench.importAndWait(writeGeneratedFeeds(bench, material));
-      const after = await rate();
-      const rates = `${(after / before).toFixed(2)} of the rate (${before.toFixed(0)} to ${after.toFixed(0)} a second)`;
-      const cost = `compiled in ${compiledIn.toFixed(1)} s, served after ${servedAfter.toFixed(1)} s, peak ${bench.server.peakMegabytes.toFixed(0)} MB`;
-      return {
-        result: `${rates}; ${cost}`,
-        target: '0.5 of the rate; 2 s',
-        met: after >= before / 2 && servedAfter <= 2,
-      };
-    } finally {
-      await bench.stop();
-    }
+  return main.withEmptyService(async (bench) => {
+    await bench.succeed([
+      'import',
+      ...['attack', 'misp-galaxy', 'reports'].map((name) => bench.sharedPath(`corpus/current/${name}`)),
+    ]);
+    await bench.start();
+    const material = await materialOf(bench);
+    const requests = searches(bench, material);
+    const rate = async (): Promise<number> => {
+      await bench.load(requests, { seconds: 2 });
+      return (await bench.load(requests)).perSecond;
+    };
+    const before = await rate();
+    const { servedAfter, compiledIn } = await bench.importAndWait(writeGeneratedFeeds(bench, material));
+    const after = await rate();
+    const rates = `${(after / before).toFixed(2)} of the rate (${before.toFixed(0)} to ${after.toFixed(0)} a second)`;
+    const cost = `compiled in ${compiledIn.toFixed(1)} s, served after ${servedAfter.toFixed(1)} s, peak ${bench.server.peakMegabytes.toFixed(0)} MB`;
+    return {
+      result: `${rates}; ${cost}`,
+      target: '0.5 of the rate; 2 s',
+      met: after >= before / 2 && servedAfter <= 2,
+    };
   });
 }
 

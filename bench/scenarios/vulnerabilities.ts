@@ -2,7 +2,8 @@ import { createWriteStream } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { Bench } from '../bench.js';
+import type { Bench } from '../bench.js';
+import { MEMORY_TARGET_MB } from '../processes.js';
 import type { BenchRequest, Measurement, Scenario } from '../scenario.js';
 
 const REQUESTS = 4000;
@@ -86,29 +87,23 @@ function* generatedList(first: number, count: number): Generator<string> {
 
 /** A second service holds the corpus and the generated list, answers under load, then takes one more import. */
 function measureFullList(bench: Bench): Promise<Measurement> {
-  return bench.withEmptyDatabase(async (env) => {
-    const full = new Bench({ ...bench.options, import: true, profile: undefined });
-    Object.assign(full.env, env);
+  return bench.withEmptyService(async (full) => {
     const [list, delta] = [join(full.folder, 'list.json'), join(full.folder, 'delta.json')];
-    try {
-      await pipeline(generatedList(0, FULL_LIST), createWriteStream(list));
-      await writeFile(delta, generatedList(FULL_LIST, 500));
-      const imported = await full.tis(['import', list]);
-      if (imported.status !== 0) throw new Error(`The import failed: ${imported.stderr}`);
-      await full.start();
-      await full.load(await cveAssessments(full));
-      await full.load(await inventories(full, 20, REQUESTS));
+    await pipeline(generatedList(0, FULL_LIST), createWriteStream(list));
+    await writeFile(delta, generatedList(FULL_LIST, 500));
+    const imported = await full.succeed(['import', list]);
+    await full.importCorpus();
+    await full.start();
+    await full.load(await cveAssessments(full));
+    await full.load(await inventories(full, 20, REQUESTS));
 
-      const { servedAfter, compiledIn } = await full.importAndWait(delta);
-      const megabytes = full.server.peakMegabytes;
-      return {
-        result: `server ${megabytes.toFixed(0)} MB; import ${imported.peakMegabytes.toFixed(0)} MB, ${imported.seconds.toFixed(0)} s; a delta compiled in ${compiledIn.toFixed(1)} s, served after ${servedAfter.toFixed(1)} s`,
-        target: 'under 600 MB; under 1000 MB; 2 s',
-        met: megabytes < 600 && imported.peakMegabytes < 1000 && servedAfter <= 2,
-      };
-    } finally {
-      await full.stop();
-    }
+    const { servedAfter, compiledIn } = await full.importAndWait(delta);
+    const megabytes = full.server.peakMegabytes;
+    return {
+      result: `server ${megabytes.toFixed(0)} MB; import ${imported.peakMegabytes.toFixed(0)} MB, ${imported.seconds.toFixed(0)} s; a delta compiled in ${compiledIn.toFixed(1)} s, served after ${servedAfter.toFixed(1)} s`,
+      target: `under ${MEMORY_TARGET_MB} MB; under 1000 MB; 2 s`,
+      met: megabytes < MEMORY_TARGET_MB && imported.peakMegabytes < 1000 && servedAfter <= 2,
+    };
   });
 }
 
