@@ -173,6 +173,56 @@ describe('an unrelated file withdraws nothing, and a newer copy withdraws what i
   });
 });
 
+describe('of two copies in one import, the later is kept', () => {
+  const day = (n: number) => `2026-08-1${n}`;
+  const upTo = (n: number) => [1, 2, 3].slice(0, n);
+  const server = (n: number) => ({
+    ip_address: `198.51.100.${n}`,
+    port: 443,
+    status: 'online',
+    first_seen: `${day(n)} 10:00:00`,
+    last_online: day(n),
+    malware: 'InkDrop',
+  });
+
+  it.each<[string, (n: number) => unknown]>([
+    [
+      'KEV',
+      (n) =>
+        kevCatalogue(
+          upTo(n).map((at) => `CVE-2026-3000${at}`),
+          `${day(n)}T10:00:00Z`,
+        ),
+    ],
+    ['EPSS', (n) => `#score_date:${day(n)}\ncve,epss,percentile\nCVE-2026-30001,0.${n},0.5\n`],
+    [
+      'ATT&CK',
+      (n) =>
+        attackBundle(
+          upTo(n).map((at) =>
+            attackObject('attack-pattern', `T910${at}`, `Ruse ${at}`, { modified: `${day(at)}T00:00:00Z` }),
+          ),
+        ),
+    ],
+    ['a galaxy cluster', (n) => ({ ...galaxyCluster('botnet', { [`Midge ${n}`]: {} }), version: n })],
+    [
+      'a warning list',
+      (n) => ({ ...warningList('List of known google domains', 'hostname', [`g${n}.example`]), version: n }),
+    ],
+    ['Feodo', (n) => upTo(n).map(server)],
+  ])('%s', async (_, save) => {
+    for (const [first, second] of [
+      [3, 2],
+      [2, 3],
+    ]) {
+      await importFiles(service, { 'a/list.json': save(first), 'b/list.json': save(second) });
+      const { sources } = await importFiles(service, { 'a/list.json': save(3) });
+      expect(sources).toMatchObject([{ added: 0, changed: 0, withdrawn: 0 }]);
+      expect(sources[0].unchanged).toBeGreaterThan(0);
+    }
+  });
+});
+
 it('serves the later copy of a rule that is held loose and in an archive', async () => {
   const rule = (id: string, modified: string) =>
     `title: Of ${modified}\nid: ${id}\nmodified: ${modified}\nlogsource: {product: windows}\ndetection: {a: b}\n`;

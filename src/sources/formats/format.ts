@@ -41,6 +41,8 @@ export interface ParsedPart {
   readonly undated?: boolean;
   /** When the source last changed the part, in epoch milliseconds. An older one than that stored is left out. */
   readonly revision?: number;
+  /** Of the copies of a snapshot that one import brings, the highest is kept. Default: `datedAt` in epoch milliseconds. */
+  readonly edition?: number;
   /** Where it differs from the source's. */
   readonly licence?: string;
   /** Small facts about the whole part, held in memory by every server. */

@@ -47,7 +47,7 @@ export class PartImporter {
   rows = 0;
   /** Parts that further files of this import may add to. */
   private readonly open = new Map<string, OpenPart>();
-  private readonly snapshotPaths = new Map<string, string>();
+  private readonly snapshots = new Map<string, { readonly path: string; readonly edition: number }>();
   private readonly archives = new Map<string, Archive>();
   private readonly namesakes: Namesakes;
   private readonly future: FutureDates;
@@ -110,7 +110,9 @@ export class PartImporter {
     const id = `${source.name}\n${part.name}`;
     const stored = this.open.get(id)?.description ?? this.session.part(source.name, part.name);
     const changes = noChanges();
-    if ((part.revision ?? Infinity) < (stored?.revision ?? 0)) {
+    const edition = part.edition ?? Date.parse(part.datedAt ?? '');
+    const rival = part.mode === 'snapshot' ? this.snapshots.get(id) : undefined;
+    if ((part.revision ?? Infinity) < (stored?.revision ?? 0) || (rival && edition < rival.edition)) {
       this.report.warn(`${path}: left out, since a later revision of it is already held`);
       this.report.count(source.name, changes, path);
       return changes;
@@ -147,10 +149,8 @@ export class PartImporter {
     if (part.mode === 'snapshot') {
       await writer.withdrawAbsent(changes);
       this.close(id);
-      const replaced = this.snapshotPaths.get(id);
-      if (replaced !== undefined)
-        this.report.warn(`${path}: replaces ${replaced}, since both are "${part.name}" of ${source.name}`);
-      this.snapshotPaths.set(id, path);
+      if (rival) this.report.warn(`${path}: replaces ${rival.path}, since both are "${part.name}" of ${source.name}`);
+      this.snapshots.set(id, { path, edition });
     }
     this.report.count(source.name, changes, path, admission.skips);
     return changes;

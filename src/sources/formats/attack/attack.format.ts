@@ -35,11 +35,19 @@ export const attackFormat: Format = {
     ];
     return [
       bundle.isWholeDomain
-        ? { source: 'attack', name: bundle.domain, mode: 'snapshot', rows }
+        ? { source: 'attack', name: bundle.domain, mode: 'snapshot', edition: editionOf(bundle), rows }
         : { source: 'attack', name: `${bundle.domain} excerpt`, mode: 'file', rows },
     ];
   },
 };
+
+function editionOf({ objects }: AttackBundle): number {
+  return objects.reduce((newest, object) => Math.max(newest, revisionOf(object)), 0);
+}
+
+function revisionOf({ modified }: JsonObject): number {
+  return Date.parse(readTime(modified) ?? '') || 0;
+}
 
 function rowsOf(object: JsonObject, bundle: AttackBundle): ParsedRow[] {
   if (BOOKKEEPING.has(object.type) || object.relationship_type === 'revoked-by') return [];
@@ -58,6 +66,6 @@ function rowsOf(object: JsonObject, bundle: AttackBundle): ParsedRow[] {
     : type && name
       ? [entryRecord(key, readEntry(object, type, name, bundle)), ...embeddedLinks(object, bundle)]
       : [];
-  const revision = Date.parse(readTime(object.modified) ?? '') || 0;
+  const revision = revisionOf(object);
   return records.map((record, position) => ({ ...record, revision, companion: position > 0 }));
 }

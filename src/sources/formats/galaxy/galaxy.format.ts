@@ -2,7 +2,7 @@ import { nameKey } from '../../../domain/index.js';
 import { entryRecord, GALAXY_FORMAT } from '../../../knowledge/index.js';
 import { UnreadableInput } from '../../files/input-file.js';
 import type { Format, ParsedRow } from '../format.js';
-import { asObject, asText, type JsonObject } from '../reading/json-values.js';
+import { asObject, asText, textOf, type JsonObject } from '../reading/json-values.js';
 import { type ClusterKind, CLUSTERS } from './clusters.js';
 import { entriesOf, type GalaxyValue } from './galaxy-entries.js';
 import { profileLinks, relatedLinks } from './galaxy-links.js';
@@ -23,7 +23,7 @@ export const galaxyFormat: Format = {
   },
 
   async parse(file, context) {
-    const { type, uuid, values } = asObject(await file.json()) ?? {};
+    const { type, uuid, version, values } = asObject(await file.json()) ?? {};
     const cluster = asText(type);
     if (!cluster || !Array.isArray(values) || values.length === 0)
       throw new UnreadableInput('not a galaxy cluster: it needs a type and values');
@@ -36,7 +36,7 @@ export const galaxyFormat: Format = {
     // Anyone can write a cluster, so its type alone doesn't say which it is.
     const id = asText(uuid)?.slice(0, LONGEST_NAME).toLowerCase();
     const part = id
-      ? ({ name: `${cluster} ${id}`, mode: 'snapshot' } as const)
+      ? ({ name: `${cluster} ${id}`, mode: 'snapshot', edition: Number(textOf(version)) } as const)
       : ({ name: cluster, mode: 'file' } as const);
     const source = context.source ?? 'galaxy';
     return [{ ...part, source, licence: kind?.licence, details: { standing: kind?.standing }, rows }];

@@ -22,7 +22,7 @@ export interface FeedExport {
 }
 
 const NO_ROWS = /^\s*(?:\[\s*\]|\{\s*\})\s*$/;
-const TIME_IN_JSON = /"(?:first_seen|last_seen|dateadded)\w*"\s*:\s*"([^"]{8,40})"/g;
+const TIME_IN_JSON = /"(?:first_seen|last_seen|last_online|dateadded)\w*"\s*:\s*"([^"]{8,40})"/g;
 
 export function exportFormat(feed: FeedExport): Format {
   const signatures = [...feed.signatures, ...(feed.plainSignatures ?? [])];
@@ -50,6 +50,7 @@ export function exportFormat(feed: FeedExport): Format {
           source: feed.name,
           datedAt: stated ?? (part.mode === 'window' ? newestTimeIn(file.head) : undefined),
           undated: true,
+          edition: Date.parse(stated ?? newestTimeIn(file.head) ?? ''),
           revision: stated && part.mode === 'snapshot' ? Date.parse(stated) : undefined,
           rows: rowsOf<JsonObject>(batches, (fields) => feed.read(fields, time)),
         },

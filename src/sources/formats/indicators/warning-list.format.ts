@@ -35,6 +35,7 @@ export const warningListFormat: Format = {
         mode: 'file',
         // Many teams have a list called "Allowlist".
         identity: isKnown ? details.title : undefined,
+        edition: Number(textOf(list.version)),
         details,
         rows: list.list.map((entry) => rowOf(entry, details)),
       },
