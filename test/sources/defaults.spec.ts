@@ -223,6 +223,20 @@ describe('of two copies in one import, the later is kept', () => {
   });
 });
 
+it('lets only a later export amend a row that keeps its date', async () => {
+  const sample = 'ab'.repeat(32);
+  const familyAfter = async (day: number, signature: string) => {
+    const header = `# MalwareBazaar\n# Last updated: 2026-08-${day} 10:00:00 UTC\n# "first_seen_utc","sha256_hash","md5_hash","sha1_hash","reporter","signature"`;
+    await importFiles(service, {
+      'recent.csv': `${header}\n"2026-08-18 09:00:00","${sample}","","","jo","${signature}"\n`,
+    });
+    return (await assess(service, sample)).metadata.attributions;
+  };
+  expect(await familyAfter(20, 'InkDrop')).toEqual(['InkDrop']);
+  expect(await familyAfter(19, 'n/a')).toEqual(['InkDrop']);
+  expect(await familyAfter(21, 'QuillRAT')).toEqual(['QuillRAT']);
+});
+
 it('serves the later copy of a rule that is held loose and in an archive', async () => {
   const rule = (id: string, modified: string) =>
     `title: Of ${modified}\nid: ${id}\nmodified: ${modified}\nlogsource: {product: windows}\ndetection: {a: b}\n`;

@@ -18,6 +18,9 @@ export function noChanges(): Changes {
   return { added: 0, changed: 0, withdrawn: 0, unchanged: 0, repeated: 0, outdated: 0 };
 }
 
+/** Whether a record of one revision must leave the stored one in place. */
+export type OutdatedRule = (revision: number, storedRevision: number) => boolean;
+
 interface KeyState {
   digest: number;
   revision: number;
@@ -65,7 +68,7 @@ export class PartWriter {
     this.file++;
   }
 
-  async write(records: readonly SourceRecord[], keepNewer: boolean, changes: Changes): Promise<void> {
+  async write(records: readonly SourceRecord[], isOutdated: OutdatedRule, changes: Changes): Promise<void> {
     const { partId, buffer, file } = this;
     for (const source of records) {
       const record = encodeRecord(source, partId);
@@ -74,7 +77,7 @@ export class PartWriter {
       const count = source.companion ? 0 : 1;
       if (stored?.file === file) {
         changes.repeated += count;
-      } else if (stored && (stored.digest === record.digest || (keepNewer && record.revision < stored.revision))) {
+      } else if (stored && (stored.digest === record.digest || isOutdated(record.revision, stored.revision))) {
         stored.file = file;
         changes[stored.digest === record.digest ? 'unchanged' : 'outdated'] += count;
       } else {

@@ -37,6 +37,8 @@ export interface ParsedPart {
   readonly identity?: string;
   /** The date that the file states, in ISO 8601. Keep such dates out of the records, so that they don't change. */
   readonly datedAt?: string;
+  /** When the publisher made the file, if its banner says so. */
+  readonly exportedAt?: string;
   /** Its rows have no dates of their own: without `datedAt`, the part takes the time of the import. */
   readonly undated?: boolean;
   /** When the source last changed the part, in epoch milliseconds. An older one than that stored is left out. */

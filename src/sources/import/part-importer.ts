@@ -2,6 +2,7 @@ import { latestOf } from '../../domain/index.js';
 import {
   type Changes,
   noChanges,
+  type OutdatedRule,
   type PartDescription,
   type PartWriter,
   type Source,
@@ -120,6 +121,7 @@ export class PartImporter {
 
     const admission = new Admission(source, this.future);
     const description = this.describe(part, origin, stored);
+    const isOutdated = outdatedRule(part, stored);
     if (part.mode === 'snapshot') this.close(id);
     const earlier = this.open.get(id);
     const fileNames = (earlier?.fileNames ?? new Set<string>()).add(origin.fileName);
@@ -130,14 +132,13 @@ export class PartImporter {
       admission.refuseIfMostlyMalformed();
       writer = earlier?.writer ?? (await this.session.openPart(source.name, part.name));
       writer.beginFile();
-      await writer.write(records, part.mode === 'window', changes);
+      await writer.write(records, isOutdated, changes);
     } else {
       this.close(id);
       writer = await this.session.openPart(source.name, part.name, earlier?.writer);
       try {
         writer.beginFile();
-        for await (const batch of part.rows)
-          await writer.write(this.admit(batch, admission), part.mode === 'window', changes);
+        for await (const batch of part.rows) await writer.write(this.admit(batch, admission), isOutdated, changes);
         admission.refuseIfMostlyMalformed();
       } catch (error) {
         await this.session.undoPart(writer);
@@ -211,6 +212,13 @@ export class PartImporter {
     this.onRows();
     return admission.admit(rows);
   }
+}
+
+/** Publishers amend a row without redating it, so between equal revisions the exports' dates decide. */
+function outdatedRule({ mode, exportedAt }: ParsedPart, stored: PartDescription | undefined): OutdatedRule {
+  if (mode !== 'window') return () => false;
+  const isOlderFile = exportedAt !== undefined && exportedAt < (stored?.datedAt ?? '');
+  return (revision, storedRevision) => revision < storedRevision || (isOlderFile && revision === storedRevision);
 }
 
 function archiveKey({ name }: ParsedPart, { source, home }: PartOrigin): string {

@@ -17,7 +17,7 @@ export class StarterSet {
       if ([...session.sources.keys()].some((name) => session.partsOf(name).length > 0)) return;
       const part = await session.openPart(STARTER_SOURCE, STARTER_SOURCE);
       part.beginFile();
-      await part.write(STARTER_RECORDS, false, noChanges());
+      await part.write(STARTER_RECORDS, () => false, noChanges());
       session.putSource(defaultSource(STARTER_SOURCE));
       session.savePart(part, {
         source: STARTER_SOURCE,

@@ -49,6 +49,7 @@ export function exportFormat(feed: FeedExport): Format {
           ...part,
           source: feed.name,
           datedAt: stated ?? (part.mode === 'window' ? newestTimeIn(file.head) : undefined),
+          exportedAt: stated,
           undated: true,
           edition: Date.parse(stated ?? newestTimeIn(file.head) ?? ''),
           revision: stated && part.mode === 'snapshot' ? Date.parse(stated) : undefined,
