@@ -173,6 +173,48 @@ INC-4,04/08/2026,File Name,invoice.zip,,,,Open`,
     'type,value\nfilename,a.exe\n,a.example\n,192.0.2.7\n',
     [OTHER_KIND, 'a.example', '192.0.2.7'],
   ],
+  [
+    'references with titles.txt',
+    'a.example\nReferences:\nPhishing guidance from the agency\nhttps://agency.example/a\n# URLs worth reading\nhttps://blog.example/b\nDomains\nb.example\n',
+    ['a.example', PROSE, PROSE, PROSE, PROSE, 'b.example'],
+  ],
+  [
+    'victims by type.txt',
+    'Victims\nhr.corp.example\nIP addresses\n192.0.2.9\nDomains belonging to the victim\nvpn.corp.example\nC2 (primary)\na.example\n',
+    [PROSE, PROSE, PROSE, PROSE, PROSE, PROSE, 'a.example'],
+  ],
+  [
+    'a column of our own.csv',
+    'legitimate_domain\ncorp.example\nMalicious domains\na.example\n',
+    [PROSE, PROSE, 'a.example'],
+  ],
+  [
+    'a signature with a home page.txt',
+    'a.example\n\nRegards,\nJo Doe\n\nhttps://corp.example\njo@corp.example\n',
+    ['a.example', PROSE, PROSE, SIGNATURE, SIGNATURE],
+  ],
+  [
+    'dates among other words.txt',
+    `a.example 2020-01-05 (validated by Jo)
+b.example  sinkholed since 2020-01-05
+register-now.example 2020-01-05
+c.example 2020-01-05 # expires 2026-12-01
+d.example # registered on 2020-01-05
+e.example 2020-01-05 - present`,
+    [
+      'a.example 2020-01-05',
+      'b.example 2020-01-05',
+      'register-now.example 2020-01-05',
+      'c.example 2020-01-05',
+      'd.example',
+      'e.example',
+    ],
+  ],
+  [
+    'file names between remarks.txt',
+    'a.example\nFile names\nDropped by the loader\nupdate.sh\nC2 (primary)\nmade-up.pl\n',
+    ['a.example', PROSE, PROSE, OTHER_KIND, PROSE, 'made-up.pl'],
+  ],
   ['checksums.txt', `${hex('a')}  invoice.zip\n`, [hex('a')]],
   ['a resolver zone.txt', 'a.example CNAME .\nb.example CNAME rpz-passthru.\n', ['a.example', 'b.example context']],
   ['reported.csv', 'Reported By,Email,Domain,Expires\nJo,jo@corp.example,a.example,Never\n', ['a.example']],
@@ -243,6 +285,14 @@ it('does not read the links of an encoded e-mail', () =>
 
 it('does not guess which of two columns of addresses is the threat', () =>
   expect(read('flows.csv', '198.51.100.5,192.0.2.7,443\n')).rejects.toThrow('two columns hold addresses'));
+
+it.each([
+  'legitimate_domain,owner\ncorp.example,Retail\npay.example,Cards\n',
+  'Official site,Unit\nhttps://corp.example/,Retail\nhttps://pay.example/,Cards\n',
+  'victim_ip,first_seen\n192.0.2.7,2026-08-13\n192.0.2.8,2026-08-14\n',
+])('does not take bystanders for threats: %j', (content) =>
+  expect(read('table.csv', content)).rejects.toThrow('may be no threats'),
+);
 
 it.each(['Title,Link,Date', 'Title,URL,Published'])('does not take the reading list %s for threats', (header) =>
   expect(read('reading.csv', `${header}\nOn moths,https://blog.example/a,2026-08-13\n`)).rejects.toThrow('references'),

@@ -5,8 +5,11 @@ import { DOES_NOT_CLEAR, standingOfVerdicts } from './standing.js';
 const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}';
 const DAY = String.raw`20\d\d[-/]\d\d[-/]\d\d|\d\d?[-/.]\d\d?[-/.]20\d\d|\d\d?[ -]${MONTH}[ -]20\d\d|${MONTH} \d\d?, 20\d\d`;
 const DATE = new RegExp(String.raw`(?<![^\s(#])(?:${DAY})(?![^\sT),;:])`, 'gi');
-/** Beside these, a date doesn't say when the value was last seen. */
-const NO_SIGHTING = /\b(?:expir|until|valid|since|present|ongoing|regist|creat|compil|review)/i;
+/** After these, a date doesn't say when the value was last seen. */
+const NO_SIGHTING =
+  /[\s(#,;](?:(?:expir|regist|creat|compil|review)[a-z]*|until|valid(?: to| through| from)?|(?<!(?:sinkholed|offline|inactive|dead|down) )since)(?:[ _](?:on|at|by|date|due|time))*[\s:=(]*$/i;
+const STILL_SEEN = /[\s(#,;–-](?:present|ongoing)(?:[\s),;]|\.?$)/i;
+const LONGEST_LABEL = 40;
 /** As a log has it before each value. */
 export const OPENING_TIME = new RegExp(String.raw`^(?:${DAY})(?:[T ]\d\d:[\d:.+Z-]{2,20}(?: UTC)?)?(?::| -)?\s+`, 'i');
 
@@ -15,10 +18,12 @@ const AFTER_THE_VALUE = /^\S+\s+(?:(?:IN\s+)?CNAME\s+)?(\S+)$/;
 
 /** The latest date beside a value. Of one that reads two ways the earlier counts, so that nothing old passes for fresh. */
 export function dateOnLine(line: string, order: DateOrder | undefined): string | undefined {
-  const dates = /\s/.test(line) && /20\d\d/.test(line) && line.match(DATE);
-  if (!dates || NO_SIGHTING.test(line)) return undefined;
+  if (!/\s/.test(line) || !/20\d\d/.test(line) || STILL_SEEN.test(line)) return undefined;
+  const dates = [...line.matchAll(DATE)].filter(
+    ({ index }) => !NO_SIGHTING.test(line.slice(Math.max(index - LONGEST_LABEL, 0), index)),
+  );
   const orders = order ? [order] : (['day first', 'month first'] as const);
-  return latestOf(dates.map((date) => orders.map((each) => readTime(date, each)).sort()[0]));
+  return latestOf(dates.map(([date]) => orders.map((each) => readTime(date, each)).sort()[0]));
 }
 
 /** Whether a word or a column beside the value says that it is no threat: `FP`, `(victim)`, `allowed`. */

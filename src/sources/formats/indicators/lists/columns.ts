@@ -94,12 +94,13 @@ function layoutOf(columns: readonly string[]): Layout {
     (isOfEndpoints && HOST.test(column)) || (namesPeople && /^e_?mail/.test(column));
   const typed = having('typedValue', 'destination').filter((index) => !isOurs(columns[index]));
   const values = [having('value'), typed, having('pattern')].find(({ length }) => length > 0) ?? [];
+  const mayBeOrigin = (index: number): boolean => !OF_A_VICTIM.test(columns[index] ?? '');
   const roles: Partial<Record<Role, number>> = {};
   for (const [index, role] of named.entries()) if (role) roles[role] ??= index;
   return {
     values: values.slice(0, MOST_COLUMNS_OF_VALUES),
     areApart: values.length > 1 && values.every((index) => /(?<!s)s$/.test(columns[index] ?? '')),
-    origin: values.every((index) => named[index] === 'destination') ? roles.origin : undefined,
+    origin: values.every((index) => named[index] === 'destination') ? having('origin').find(mayBeOrigin) : undefined,
     roles,
     verdicts: having('threat', 'status'),
     markings: where((column) => MAY_MARK.test(column)),
@@ -205,6 +206,11 @@ function layoutOfRows(rows: readonly string[][], columns: readonly string[]): La
 
   // Beside a column of indicators, one of live links says where they were reported.
   const [first = 0] = others.length > 0 ? others : links;
+  // A scanner's or an analyst's `target` is what they looked at.
+  if (besideVictims.length === 0 && columns[first] !== 'target')
+    throw new UnreadableInput(
+      `the values under "${columns[first]}" may be no threats: if they are, head them "indicator"`,
+    );
   if (ofType('ip')(first) && others.filter(ofType('ip')).length > 1)
     throw new UnreadableInput('two columns hold addresses: give the one to import the heading "indicator"');
   if (roleOf(columns[first] ?? '') === 'reference' && links.includes(first)) throw linksOnly(columns[first]);

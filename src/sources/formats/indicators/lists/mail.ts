@@ -4,6 +4,7 @@ const SIGN_OFF =
   /^[> ]{0,9}(?:-- |(?:(?:many )?thanks|thank you|(?:(?:best|kind|warm) )?regards|best|cheers|sincerely)[,.!]? *)$/i;
 const NEXT_MESSAGE = /^[> ]{0,9}From: |wrote:\s?$/i;
 const NAMES_A_LIST = /\b(?:domains|urls|iocs?|indicators)\s*$/i;
+const HOME_PAGE = /\bwww\.|^\W*https?:\/\/[a-z][^/\s]*\/?\s*$/i;
 const MOST_LINES_OF_A_SIGNATURE = 12;
 
 /** Follows a pasted e-mail, whose signature gives its writer's own address and site. */
@@ -34,7 +35,7 @@ export class Signatures {
   /** People put their list below their name too. A signature's paragraph opens with a name, a mailbox or a home page. */
   private opensAList(line: string, [value]: readonly Observable[]): boolean {
     if (!value) return NAMES_A_LIST.test(line);
-    return this.opensParagraph && value.type !== 'email' && !line.includes('www.');
+    return this.opensParagraph && value.type !== 'email' && !HOME_PAGE.test(line);
   }
 }
 
