@@ -187,15 +187,6 @@ describe('of two copies in one import, the later is kept', () => {
 
   it.each<[string, (n: number) => unknown]>([
     [
-      'KEV',
-      (n) =>
-        kevCatalogue(
-          upTo(n).map((at) => `CVE-2026-3000${at}`),
-          `${day(n)}T10:00:00Z`,
-        ),
-    ],
-    ['EPSS', (n) => `#score_date:${day(n)}\ncve,epss,percentile\nCVE-2026-30001,0.${n},0.5\n`],
-    [
       'ATT&CK',
       (n) =>
         attackBundle(
@@ -220,6 +211,17 @@ describe('of two copies in one import, the later is kept', () => {
       expect(sources).toMatchObject([{ added: 0, changed: 0, withdrawn: 0 }]);
       expect(sources[0].unchanged).toBeGreaterThan(0);
     }
+  });
+});
+
+it.each<[string, (day: string) => unknown]>([
+  ['KEV', (day) => kevCatalogue([`CVE-2026-400${day}`], `2026-08-${day}T12:00:00Z`)],
+  ['EPSS', (day) => `#score_date:2026-08-${day}\ncve,epss,percentile\nCVE-2026-400${day},0.5,0.5\n`],
+])('leaves out a %s file that is older than the one held', async (_, save) => {
+  await importFiles(service, { list: save('22') });
+  expect(await importFiles(service, { list: save('21') })).toMatchObject({
+    sources: [{ added: 0, withdrawn: 0 }],
+    warnings: [expect.stringContaining('a later revision')],
   });
 });
 

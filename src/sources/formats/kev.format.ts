@@ -3,7 +3,7 @@ import { entryRecord, KEV_FORMAT, type KevListing } from '../../knowledge/index.
 import { type InputFile, UnreadableInput } from '../files/input-file.js';
 import type { Format, ParsedRow } from './format.js';
 import { asObject, asText, asTexts, type JsonObject } from './reading/json-values.js';
-import { type DateOrder, readTime } from './reading/times.js';
+import { type DateOrder, readTime, revisionAt } from './reading/times.js';
 import { allNamedRows, isJson, type Table, tableWith } from './reading/table.js';
 import { dateOrderOf } from './reading/file-dates.js';
 
@@ -39,9 +39,17 @@ export const kevFormat: Format = {
       );
     }
     const rows = vulnerabilities.map((row) => readListing(asObject(row) ?? {}, order));
+    const datedAt = readTime(dateReleased);
     // A table states no count, and may be the few rows that someone filtered out.
     return [
-      { source: 'kev', name: 'catalogue', mode: table ? 'file' : 'snapshot', datedAt: readTime(dateReleased), rows },
+      {
+        source: 'kev',
+        name: 'catalogue',
+        mode: table ? 'file' : 'snapshot',
+        datedAt,
+        revision: revisionAt(datedAt),
+        rows,
+      },
     ];
   },
 };

@@ -1,6 +1,7 @@
 import { readObservable } from '../../../domain/index.js';
 import { type Label, label, listingRecord } from '../../../knowledge/index.js';
 import { asWebAddress, textOf, textsOf } from '../reading/json-values.js';
+import { revisionAt } from '../reading/times.js';
 import { exportFormat } from './export-format.js';
 import {
   confidenceOf,
@@ -19,10 +20,6 @@ const tagLabels = (tags: readonly string[]): Label[] => tags.map((tag) => label(
 function familyLabels(...names: unknown[]): Label[] {
   const stated = textsOf(names);
   return stated.length === 0 || stated.some((name) => /^unknown/i.test(name)) ? [] : [label('malware', ...stated)];
-}
-
-function revisionAt(time: string | undefined): number | undefined {
-  return time === undefined ? undefined : Date.parse(time);
 }
 
 /** An export spans the last two days of activity, so leaving it is no retraction. */

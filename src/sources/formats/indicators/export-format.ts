@@ -2,7 +2,7 @@ import { type InputFile, UnreadableInput } from '../../files/input-file.js';
 import type { Format, ParsedPart, ParsedRow } from '../format.js';
 import { jsonMembers } from '../reading/json-members.js';
 import { isJson, namedRows, tableWith } from '../reading/table.js';
-import { readTime } from '../reading/times.js';
+import { readTime, revisionAt } from '../reading/times.js';
 import { type JsonObject, asObjects } from '../reading/json-values.js';
 import { dateOrderOf, statedDate } from '../reading/file-dates.js';
 import { rowsOf, timeReader, type TimeReader } from './dated-rows.js';
@@ -52,7 +52,7 @@ export function exportFormat(feed: FeedExport): Format {
           exportedAt: stated,
           undated: true,
           edition: Date.parse(stated ?? newestTimeIn(file.head) ?? ''),
-          revision: stated && part.mode === 'snapshot' ? Date.parse(stated) : undefined,
+          revision: part.mode === 'snapshot' ? revisionAt(stated) : undefined,
           rows: rowsOf<JsonObject>(batches, (fields) => feed.read(fields, time)),
         },
       ];

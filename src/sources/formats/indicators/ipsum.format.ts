@@ -5,6 +5,7 @@ import type { Format, ParsedRow } from '../format.js';
 import { isComment } from '../reading/table.js';
 import { statedDate } from '../reading/file-dates.js';
 import { readFigure } from '../reading/figures.js';
+import { revisionAt } from '../reading/times.js';
 
 const BANNER = /^"?#.*(?:IPsum Threat|stamparm\/ipsum|number of \(black\)lists)/im;
 
@@ -18,7 +19,7 @@ export const ipsumFormat: Format = {
     (/^ipsum/i.test(name) && head.split(/\r\n?|\n/, 20).some((line) => !('skipped' in rowOf(line)))),
   parse(file) {
     const datedAt = statedDate(file.head);
-    const revision = datedAt === undefined ? undefined : Date.parse(datedAt);
+    const revision = revisionAt(datedAt);
     return Promise.resolve([
       { source: 'ipsum', name: 'ipsum', mode: 'snapshot', datedAt, revision, undated: true, rows: rowsOf(file) },
     ]);

@@ -46,6 +46,10 @@ export function readTime(value: unknown, order?: DateOrder): string | undefined 
   return time;
 }
 
+export function revisionAt(time: string | undefined): number | undefined {
+  return time === undefined ? undefined : Date.parse(time);
+}
+
 /** The date with which some text begins, unless that is in doubt. */
 export function readLeadingDate(text: string | undefined): string | undefined {
   const date = dateIn(text?.trim().slice(0, LONGEST_TIME) ?? '', undefined);

@@ -4,7 +4,7 @@ import { type InputFile, UnreadableInput } from '../../files/input-file.js';
 import type { Format, ParsedRow } from '../format.js';
 import { readFigure } from '../reading/figures.js';
 import { type NamedCells, namedRows, type Table, tableWith } from '../reading/table.js';
-import { readTime } from '../reading/times.js';
+import { readTime, revisionAt } from '../reading/times.js';
 
 const COLUMNS = ['cve', 'epss', 'percentile'];
 
@@ -22,7 +22,9 @@ export const epssFormat: Format = {
     // Without FIRST's first line it may be anyone's table of a few CVEs.
     const mode = datedAt === undefined ? 'file' : 'snapshot';
     const rows = { [Symbol.asyncIterator]: () => readRows(file, table) };
-    return Promise.resolve([{ source: 'epss', name: 'scores', mode, datedAt, details, rows }]);
+    return Promise.resolve([
+      { source: 'epss', name: 'scores', mode, datedAt, revision: revisionAt(datedAt), details, rows },
+    ]);
   },
 };
 
