@@ -52,7 +52,7 @@ export class Bench {
   async importCorpus(): Promise<void> {
     await this.succeed(['import', this.sharedPath('corpus/current')]);
     // Otherwise the server would publish while it is being measured.
-    await this.tis(['feed', 'publish']);
+    await this.succeed(['feed', 'publish']);
   }
 
   async start(): Promise<void> {
@@ -112,8 +112,8 @@ export class Bench {
   }
 
   /** Runs the built program, and throws if it fails. An import that leaves some files out ends with 2. */
-  async succeed(args: string[]): Promise<Finished> {
-    const finished = await this.tis(args);
+  async succeed(args: string[], env?: NodeJS.ProcessEnv): Promise<Finished> {
+    const finished = await this.tis(args, env);
     if (finished.status !== 0 && finished.status !== 2) throw new Error(`tis ${args[0]} failed: ${finished.stderr}`);
     return finished;
   }
@@ -145,6 +145,15 @@ export class Bench {
     { seconds = this.options.seconds, server = this.server, keys = this.keys.slice(0, 1) } = {},
   ): Promise<Load> {
     return load(server, requests, keys, seconds, this.folder);
+  }
+
+  /** Answers a second. A failed request throws. */
+  async rateOf(requests: BenchRequest[], seconds = this.options.seconds): Promise<number> {
+    const { perSecond, failed } = await this.load(requests, { seconds });
+    if (failed > 0) throw new Error(`${failed} requests to ${requests[0]?.path} failed`);
+    // It queues behind what the load left unfinished, which would else slow whatever is measured next.
+    await (await this.send(requests[0] as BenchRequest)).text();
+    return perSecond;
   }
 
   /** A key of each of so many accounts. */

@@ -81,21 +81,40 @@ async function bareInsertRate(database: Platform.Database): Promise<number> {
   return (BARE_ROWS * 1000) / (performance.now() - startedAt);
 }
 
+interface TimedImport {
+  rate: number;
+  bare: number;
+  megabytes: number;
+}
+
 /** The whole process, from its start to its end. */
-function measureImport(bench: Bench, paths: string[]): Promise<Measurement> {
+function timeImport(bench: Bench, paths: string[]): Promise<TimedImport> {
   return bench.withEmptyDatabase(async (env) => {
     const bare = await withDatabase(bench, env, bareInsertRate);
-    const { seconds, peakMegabytes } = await bench.tis(['import', ...paths.map((path) => bench.sharedPath(path))], env);
+    const { seconds, peakMegabytes } = await bench.succeed(
+      ['import', ...paths.map((path) => bench.sharedPath(path))],
+      env,
+    );
     const [{ count }] = await withDatabase(bench, env, (database) =>
       database.query<{ count: number }>('SELECT count(*) FROM listings'),
     );
-    const share = count / seconds / bare;
-    return {
-      result: `${(count / seconds).toFixed(0)} rows a second, ${share.toFixed(2)} of a bare insert's ${bare.toFixed(0)}; ${peakMegabytes.toFixed(0)} MB`,
-      target: '0.25, under 1000 MB',
-      met: share >= 0.25 && peakMegabytes < 1000,
-    };
+    return { rate: count / seconds, bare, megabytes: peakMegabytes };
   });
+}
+
+/** The middle round counts, since a bare insert's rate varies by a fifth from one to the next. */
+async function measureImport(bench: Bench, paths: string[], count: number): Promise<Measurement> {
+  const rounds: TimedImport[] = [];
+  while (rounds.length < count) rounds.push(await timeImport(bench, paths));
+  const shareOf = ({ rate, bare }: TimedImport): number => rate / bare;
+  const middle = rounds.sort((a, b) => shareOf(a) - shareOf(b))[count >> 1];
+  const shares = rounds.map((round) => shareOf(round).toFixed(3)).join(' ');
+  const megabytes = Math.max(...rounds.map((round) => round.megabytes));
+  return {
+    result: `${middle.rate.toFixed(0)} rows a second, ${shareOf(middle).toFixed(3)} of a bare insert's ${middle.bare.toFixed(0)} (rounds: ${shares}); ${megabytes.toFixed(0)} MB`,
+    target: '0.25, under 1000 MB',
+    met: shareOf(middle) >= 0.25 && megabytes < 1000,
+  };
 }
 
 export const scenarios: Scenario[] = [
@@ -107,7 +126,8 @@ export const scenarios: Scenario[] = [
       measureImport(
         bench,
         INDICATOR_FOLDERS.map((folder) => `corpus/current/${folder}`),
+        5,
       ),
   },
-  { name: 'import corpus/large', measure: (bench) => measureImport(bench, ['corpus/large']) },
+  { name: 'import corpus/large', measure: (bench) => measureImport(bench, ['corpus/large'], 1) },
 ];

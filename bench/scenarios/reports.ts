@@ -120,8 +120,8 @@ function searchAtScale(main: Bench): Promise<Measurement> {
     const material = await materialOf(bench);
     const requests = searches(bench, material);
     const rate = async (): Promise<number> => {
-      await bench.load(requests, { seconds: 2 });
-      return (await bench.load(requests)).perSecond;
+      await bench.rateOf(requests, 2);
+      return bench.rateOf(requests);
     };
     const before = await rate();
     const { servedAfter, compiledIn } = await bench.importAndWait(writeGeneratedFeeds(bench, material));

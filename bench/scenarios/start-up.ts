@@ -7,7 +7,7 @@ export const scenarios: Scenario[] = [
   {
     name: 'start-up: tis --help',
     async measure(bench) {
-      const { seconds } = await bench.tis(['--help']);
+      const { seconds } = await bench.succeed(['--help']);
       return { result: `${seconds.toFixed(2)} s`, target: 'under 0.5 s', met: seconds < 0.5 };
     },
   },

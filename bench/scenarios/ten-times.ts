@@ -1,31 +1,22 @@
 import type { Bench } from '../bench.js';
 import { WARM_UP_SECONDS } from '../load.js';
 import { MEMORY_TARGET_MB } from '../processes.js';
-import { type BenchRequest, type LoadScenario, type Measurement, readScenarios, type Scenario } from '../scenario.js';
+import { type LoadScenario, type Measurement, readScenarios, type Scenario } from '../scenario.js';
 
 const SHARE_KEPT = 0.8;
 const TURNS = 3;
-
-async function rateOf(bench: Bench, requests: BenchRequest[], seconds: number): Promise<number> {
-  const { perSecond, failed } = await bench.load(requests, { seconds });
-  if (failed > 0) throw new Error(`${failed} requests to ${requests[0]?.path} failed`);
-  // It queues behind what the load left unfinished, which would else slow the other service's turn.
-  await (await bench.send(requests[0] as BenchRequest)).text();
-  return perSecond;
-}
 
 /** The two services take turns, so that both meet the same noise. */
 async function shareKept(usual: Bench, large: Bench, scenario: LoadScenario): Promise<number> {
   const sides = [];
   for (const bench of [usual, large]) {
     const requests = bench.random.shuffled(await scenario.requests(bench));
-    await rateOf(bench, requests, WARM_UP_SECONDS);
+    await bench.rateOf(requests, WARM_UP_SECONDS);
     sides.push({ bench, requests, total: 0 });
   }
   const seconds = Math.ceil(usual.options.seconds / TURNS);
   for (let turn = 0; turn < TURNS; turn++) {
-    for (const side of sides)
-      side.total += await rateOf(side.bench, side.bench.random.shuffled(side.requests), seconds);
+    for (const side of sides) side.total += await side.bench.rateOf(side.bench.random.shuffled(side.requests), seconds);
   }
   return sides[1].total / sides[0].total;
 }

@@ -94,8 +94,8 @@ function measureFullList(bench: Bench): Promise<Measurement> {
     const imported = await full.succeed(['import', list]);
     await full.importCorpus();
     await full.start();
-    await full.load(await cveAssessments(full));
-    await full.load(await inventories(full, 20, REQUESTS));
+    await full.rateOf(await cveAssessments(full));
+    await full.rateOf(await inventories(full, 20, REQUESTS));
 
     const { servedAfter, compiledIn } = await full.importAndWait(delta);
     const megabytes = full.server.peakMegabytes;
