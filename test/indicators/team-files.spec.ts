@@ -215,6 +215,46 @@ e.example 2020-01-05 - present`,
     'a.example\nFile names\nDropped by the loader\nupdate.sh\nC2 (primary)\nmade-up.pl\n',
     ['a.example', PROSE, PROSE, OTHER_KIND, PROSE, 'made-up.pl'],
   ],
+  [
+    'a source in the middle.txt',
+    'Source:\nIOCs (mirror)\nhttps://blog.example/a\n\nIPs to block\n192.0.2.7\nhxxp://a[.]example/x\nhttps://blog.example/b\n\n**URLs**\nhttp://b.example/y\n',
+    [PROSE, PROSE, PROSE, '192.0.2.7', 'http://a.example/x', PROSE, PROSE, 'http://b.example/y'],
+  ],
+  [
+    'a case.txt',
+    'Victim\nAcme Corp\n\na.example\nAffected hosts:\n\nDomains\nws1.corp.example\n\nIP addresses\n192.0.2.7\n',
+    [PROSE, 'a.example', PROSE, PROSE, PROSE, '192.0.2.7'],
+  ],
+  [
+    'titles that mention files.txt',
+    `JA3:\nC2 traffic (TLS 1.2)\n${hex('b', 32)}\nFile hashes\n${hex('c', 32)}\nFile names:\nPhishing email.eml\nmain.cc\nDropper domains\nmade-up.pl\n# See https://scan.example/#filename%3Aa.js\nmade-up.app\n`,
+    [PROSE, OTHER_KIND, PROSE, hex('c', 32), PROSE, OTHER_KIND, PROSE, 'made-up.pl', 'made-up.app'],
+  ],
+  [
+    'sites below a sign-off.txt',
+    'Thanks,\nJo\n\nhttps://corp.example/\nhttps://a.example/\nb.example\n',
+    [PROSE, PROSE, SIGNATURE, 'https://a.example/', 'b.example'],
+  ],
+  [
+    'dates that are no sightings.txt',
+    `a.example # cert valid 2026-06-01 to 2027-06-01
+b.example # seen 2024-01-05 next-review 2026-12-01
+c.example # re-registered via a reseller on 2019-03-01
+d.example # seen 2024-01-05, present in proxy logs
+e.example 2019-03-01 (registration)
+f.example # active until 2024-01-05`,
+    ['a.example', 'b.example 2024-01-05', 'c.example', 'd.example 2024-01-05', 'e.example', 'f.example 2024-01-05'],
+  ],
+  [
+    'reported mails.csv',
+    'Date,Original URL,Notes\n2026-08-20,http://a.example/a,phish\n2026-08-21,http://b.example/b,phish\n',
+    ['http://a.example/a 2026-08-20', 'http://b.example/b 2026-08-21'],
+  ],
+  [
+    'a title that opens the references.txt',
+    'a.example\nReferences:\nIOCs (mirror)\nhttps://blog.example/a\nhttps://blog.example/b\n',
+    ['a.example', PROSE, PROSE, PROSE],
+  ],
   ['checksums.txt', `${hex('a')}  invoice.zip\n`, [hex('a')]],
   ['a resolver zone.txt', 'a.example CNAME .\nb.example CNAME rpz-passthru.\n', ['a.example', 'b.example context']],
   ['reported.csv', 'Reported By,Email,Domain,Expires\nJo,jo@corp.example,a.example,Never\n', ['a.example']],

@@ -15,6 +15,7 @@ import { readTime } from '../../reading/times.js';
 import {
   HOST,
   MAY_MARK,
+  OF_A_BYSTANDER,
   OF_A_PERSON,
   OF_A_VICTIM,
   OF_A_WORK,
@@ -206,8 +207,7 @@ function layoutOfRows(rows: readonly string[][], columns: readonly string[]): La
 
   // Beside a column of indicators, one of live links says where they were reported.
   const [first = 0] = others.length > 0 ? others : links;
-  // A scanner's or an analyst's `target` is what they looked at.
-  if (besideVictims.length === 0 && columns[first] !== 'target')
+  if (OF_A_BYSTANDER.test(columns[first] ?? ''))
     throw new UnreadableInput(
       `the values under "${columns[first]}" may be no threats: if they are, head them "indicator"`,
     );

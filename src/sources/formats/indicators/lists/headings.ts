@@ -49,6 +49,8 @@ export const OF_A_PERSON = /analyst|owner|contact|reporter|(?:reported|added|sub
 /** Beside a lookalike, such a column holds what it imitates. */
 export const OF_A_VICTIM =
   /^(?:legit(?:imate)?|genuine|original|official|brand|target(?:ed)?|victim|impersonated)(?:_|$)/;
+/** Even alone, such a column holds no threats. A scanner's `target` or a mail's `original_url` may. */
+export const OF_A_BYSTANDER = /^(?:legit(?:imate)?|genuine|official|targeted|victim|impersonated)(?:_|$)/;
 export const OF_A_WORK = /^(?:authors?|publisher|published|year)$/;
 export const HOST = new RegExp(`^(?:${ADDRESS})$`);
 /** Dates that don't say when the value was seen. */

@@ -11,6 +11,7 @@ const MOST_LINES_OF_A_SIGNATURE = 12;
 export class Signatures {
   private linesLeft = 0;
   private opensParagraph = false;
+  private followsLoneLink = false;
 
   /** Whether the values of this line, the next of the text, are a signature's. */
   include(line: string, values: readonly Observable[]): boolean {
@@ -18,6 +19,7 @@ export class Signatures {
     if (isSignOff) this.linesLeft = MOST_LINES_OF_A_SIGNATURE;
     else if (this.linesLeft === 0) return false;
     else this.linesLeft = NEXT_MESSAGE.test(line) || this.opensAList(line, values) ? 0 : this.linesLeft - 1;
+    this.followsLoneLink = this.opensParagraph && HOME_PAGE.test(line);
     this.opensParagraph = isSignOff;
     return (
       this.linesLeft > 0 && refang(line) === line.trim() && values.every(({ type }) => type !== 'ip' && type !== 'hash')
@@ -35,7 +37,7 @@ export class Signatures {
   /** People put their list below their name too. A signature's paragraph opens with a name, a mailbox or a home page. */
   private opensAList(line: string, [value]: readonly Observable[]): boolean {
     if (!value) return NAMES_A_LIST.test(line);
-    return this.opensParagraph && value.type !== 'email' && !HOME_PAGE.test(line);
+    return value.type !== 'email' && (this.followsLoneLink || (this.opensParagraph && !HOME_PAGE.test(line)));
   }
 }
 

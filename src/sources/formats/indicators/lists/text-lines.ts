@@ -77,6 +77,7 @@ export class TextLineReader {
   read(line: string): ReadLine | undefined {
     const trimmed = line.trim();
     if (trimmed === '') {
+      this.section.passEmptyLine();
       this.signatures.passEmptyLine();
       return undefined;
     }
@@ -125,7 +126,7 @@ export class TextLineReader {
       this.signatures.end();
       return undefined;
     }
-    if (this.section.isOfOtherThings) return { values: values.filter(({ type }) => type === 'hash') };
+    if (this.section.setsAside(text, values)) return { values: values.filter(({ type }) => type === 'hash') };
     const isOneWord = !/\s/.test(text) && (first !== undefined || /[.:\d]/.test(text));
     if ((first || isOneWord) && this.section.disowns(text, values))
       return { values: [], refusal: { skipped: 'a kind of value that is not kept', example: text } };
