@@ -206,8 +206,8 @@ describe('of two copies in one import, the later is kept', () => {
       [3, 2],
       [2, 3],
     ]) {
-      await importFiles(service, { 'a/list.json': save(first), 'b/list.json': save(second) });
-      const { sources } = await importFiles(service, { 'a/list.json': save(3) });
+      await importFiles(service, { [`a/${day(first)}.json`]: save(first), [`b/${day(second)}.json`]: save(second) });
+      const { sources } = await importFiles(service, { [`a/${day(3)}.json`]: save(3) });
       expect(sources).toMatchObject([{ added: 0, changed: 0, withdrawn: 0 }]);
       expect(sources[0].unchanged).toBeGreaterThan(0);
     }
@@ -227,13 +227,15 @@ it.each<[string, (day: string) => unknown]>([
 
 it('lets only a later export amend a row that keeps its date', async () => {
   const sample = 'ab'.repeat(32);
-  const familyAfter = async (day: number, signature: string) => {
-    const header = `# MalwareBazaar\n# Last updated: 2026-08-${day} 10:00:00 UTC\n# "first_seen_utc","sha256_hash","md5_hash","sha1_hash","reporter","signature"`;
+  const familyAfter = async (day: number | undefined, signature: string) => {
+    const banner = day ? `# Last updated: 2026-08-${day} 10:00:00 UTC\n` : '';
+    const header = `# MalwareBazaar\n${banner}# "first_seen_utc","sha256_hash","md5_hash","sha1_hash","reporter","signature"`;
     await importFiles(service, {
       'recent.csv': `${header}\n"2026-08-18 09:00:00","${sample}","","","jo","${signature}"\n`,
     });
     return (await assess(service, sample)).metadata.attributions;
   };
+  expect(await familyAfter(undefined, 'Midge')).toEqual(['Midge']);
   expect(await familyAfter(20, 'InkDrop')).toEqual(['InkDrop']);
   expect(await familyAfter(19, 'n/a')).toEqual(['InkDrop']);
   expect(await familyAfter(21, 'QuillRAT')).toEqual(['QuillRAT']);

@@ -44,6 +44,8 @@ export class FutureDates {
     return {
       ...part,
       datedAt: this.has(part.datedAt) ? undefined : part.datedAt,
+      exportedAt: this.has(part.exportedAt) ? undefined : part.exportedAt,
+      edition: (part.edition ?? 0) > this.limitMs ? undefined : part.edition,
       revision: (part.revision ?? 0) > this.limitMs ? undefined : part.revision,
     };
   }

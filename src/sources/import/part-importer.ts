@@ -193,13 +193,14 @@ export class PartImporter {
     stored: PartDescription | undefined,
   ): PartDescription {
     const datedAt = part.datedAt ?? (part.undated ? this.now : undefined);
+    const exportedAt = part.mode === 'window' ? latestOf([part.exportedAt, latestExportOf(stored)]) : undefined;
     return {
       source: source.name,
       name: part.name,
       format,
       licence: part.licence,
       revision: part.revision,
-      details: part.details ?? {},
+      details: { ...part.details, ...(exportedAt && { exportedAt }) },
       ...home,
       publisherId: stored?.publisherId ?? part.publisherId,
       markings: part.markings?.size ? { ...stored?.markings, ...Object.fromEntries(part.markings) } : stored?.markings,
@@ -217,8 +218,12 @@ export class PartImporter {
 /** Publishers amend a row without redating it, so between equal revisions the exports' dates decide. */
 function outdatedRule({ mode, exportedAt }: ParsedPart, stored: PartDescription | undefined): OutdatedRule {
   if (mode !== 'window') return () => false;
-  const isOlderFile = exportedAt !== undefined && exportedAt < (stored?.datedAt ?? '');
+  const isOlderFile = exportedAt !== undefined && exportedAt < (latestExportOf(stored) ?? '');
   return (revision, storedRevision) => revision < storedRevision || (isOlderFile && revision === storedRevision);
+}
+
+function latestExportOf(stored: PartDescription | undefined): string | undefined {
+  return stored?.details.exportedAt as string | undefined;
 }
 
 function archiveKey({ name }: ParsedPart, { source, home }: PartOrigin): string {

@@ -22,7 +22,8 @@ export interface FeedExport {
 }
 
 const NO_ROWS = /^\s*(?:\[\s*\]|\{\s*\})\s*$/;
-const TIME_IN_JSON = /"(?:first_seen|last_seen|last_online|dateadded)\w*"\s*:\s*"([^"]{8,40})"/g;
+const DATE_IN_A_NAME = /(?<!\d)20\d\d(-?)\d\d\1\d\d(?!\d)/;
+const TIME_IN_JSON = /"(?:first_seen|last_seen|dateadded)\w*"\s*:\s*"([^"]{8,40})"/g;
 
 export function exportFormat(feed: FeedExport): Format {
   const signatures = [...feed.signatures, ...(feed.plainSignatures ?? [])];
@@ -51,7 +52,7 @@ export function exportFormat(feed: FeedExport): Format {
           datedAt: stated ?? (part.mode === 'window' ? newestTimeIn(file.head) : undefined),
           exportedAt: stated,
           undated: true,
-          edition: Date.parse(stated ?? newestTimeIn(file.head) ?? ''),
+          edition: revisionAt(stated ?? readTime(DATE_IN_A_NAME.exec(file.name)?.[0])),
           revision: part.mode === 'snapshot' ? revisionAt(stated) : undefined,
           rows: rowsOf<JsonObject>(batches, (fields) => feed.read(fields, time)),
         },
