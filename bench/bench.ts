@@ -50,7 +50,7 @@ export class Bench {
   constructor(readonly options: BenchOptions) {}
 
   async importCorpus(): Promise<void> {
-    await this.succeed(['import', this.sharedPath('corpus/current')]);
+    await this.importValidFiles([this.sharedPath('corpus/current')]);
     // Otherwise the server would publish while it is being measured.
     await this.succeed(['feed', 'publish']);
   }
@@ -111,11 +111,16 @@ export class Bench {
     return this.withEmptyDatabase((env) => this.withSecondService(env, work));
   }
 
-  /** Runs the built program, and throws if it fails. An import that leaves some files out ends with 2. */
-  async succeed(args: string[], env?: NodeJS.ProcessEnv): Promise<Finished> {
+  /** Runs the built program, and throws unless it ends with one of these statuses. */
+  async succeed(args: string[], env?: NodeJS.ProcessEnv, statuses = [0]): Promise<Finished> {
     const finished = await this.tis(args, env);
-    if (finished.status !== 0 && finished.status !== 2) throw new Error(`tis ${args[0]} failed: ${finished.stderr}`);
+    if (!statuses.includes(finished.status ?? -1)) throw new Error(`tis ${args[0]} failed: ${finished.stderr}`);
     return finished;
+  }
+
+  /** corpus/current has a few invalid files, and an import that leaves files out ends with 2. */
+  importValidFiles(args: string[], env?: NodeJS.ProcessEnv): Promise<Finished> {
+    return this.succeed(['import', ...args], env, [0, 2]);
   }
 
   /** One request with the first key. */
@@ -151,9 +156,13 @@ export class Bench {
   async rateOf(requests: BenchRequest[], seconds = this.options.seconds): Promise<number> {
     const { perSecond, failed } = await this.load(requests, { seconds });
     if (failed > 0) throw new Error(`${failed} requests to ${requests[0]?.path} failed`);
-    // It queues behind what the load left unfinished, which would else slow whatever is measured next.
-    await (await this.send(requests[0] as BenchRequest)).text();
+    await this.waitOutLoad(requests);
     return perSecond;
+  }
+
+  /** One more request queues behind what a load left unfinished, which would else slow whatever is measured next. */
+  async waitOutLoad(requests: BenchRequest[]): Promise<void> {
+    await (await this.send(requests[0] as BenchRequest)).text();
   }
 
   /** A key of each of so many accounts. */
@@ -167,9 +176,8 @@ export class Bench {
     const ask = { path: '/v2/entity-resolution', body: { query: 'APT29' } };
     const served = async (): Promise<number> => (await this.json(ask)).metadata.knowledge_version;
     const before = await served();
-    const { status, stdout, stderr } = await this.tis(['import', '--json', path]);
+    const { stdout } = await this.succeed(['import', '--json', path]);
     const endedAt = performance.now();
-    if (status !== 0) throw new Error(`The import failed: ${stderr}`);
     const version: number = JSON.parse(stdout).knowledge_version;
     if (version === before) throw new Error(`The import of ${path} changed nothing`);
     while ((await served()) < version) await sleep(20);

@@ -5,7 +5,7 @@ import { program } from 'commander';
 import { Bench, type BenchOptions } from './bench.js';
 import { CONNECTIONS, type Load, WARM_UP_SECONDS } from './load.js';
 import { MEMORY_TARGET_MB, run, ServerProcess } from './processes.js';
-import { type BenchRequest, type LoadScenario, readScenarios, type Scenario } from './scenario.js';
+import { type LoadScenario, readScenarios, type Scenario } from './scenario.js';
 
 const HEADINGS = ['per second', 'of floor', 'target', 'p50 ms', 'p99 ms', 'CPU µs', 'peak MB', 'not 200'];
 
@@ -50,8 +50,7 @@ async function measureLoad(bench: Bench, scenario: LoadScenario): Promise<void> 
   const requests = bench.random.shuffled(await scenario.requests(bench));
   const keys = await bench.keysOf(scenario.accounts ?? 1);
   await bench.load(requests, { seconds: WARM_UP_SECONDS, keys });
-  // It queues behind whatever the warm-up left unfinished.
-  await (await bench.send(requests[0] as BenchRequest)).text();
+  await bench.waitOutLoad(requests);
   const before = await settledDebits(bench);
   const load = await bench.load(requests, { keys });
   const debits = (await settledDebits(bench)) - before;

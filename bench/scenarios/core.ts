@@ -148,10 +148,9 @@ export const scenarios: Scenario[] = [
         JSON.parse(gunzipSync(packed).toString());
         return (performance.now() - startedAt) / 1000;
       }, 3).sort((a, b) => a - b)[1] as number;
-      const { seconds, status, stderr } = await bench.withEmptyDatabase((env) =>
-        bench.tis(['import', bench.sharedPath(ENTERPRISE)], env),
+      const { seconds } = await bench.withEmptyDatabase((env) =>
+        bench.succeed(['import', bench.sharedPath(ENTERPRISE)], env),
       );
-      if (status !== 0) throw new Error(stderr);
       return {
         result: `${seconds.toFixed(1)} s, ${(seconds / parsing).toFixed(1)} times its parsing`,
         target: '20 times',

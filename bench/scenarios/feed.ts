@@ -75,7 +75,7 @@ async function watchPublication(bench: Bench): Promise<Stalls & { seconds: numbe
 function measureLarge(bench: Bench): Promise<Measurement> {
   return bench.withEmptyService(async (large) => {
     await large.start();
-    await large.succeed(['import', large.sharedPath('corpus/current')]);
+    await large.importValidFiles([large.sharedPath('corpus/current')]);
     const usual = await watchPublication(large);
     const imported = await watch(large, () => large.succeed(['import', '--in-feed', large.sharedPath('corpus/large')]));
     const tenfold = await watchPublication(large);

@@ -48,7 +48,7 @@ async function rowsWrittenAfter(bench: Bench, version: number): Promise<number> 
 }
 
 async function measureUnchanged(bench: Bench): Promise<Measurement> {
-  const importAll = (): Promise<Finished> => bench.succeed(['import', '--json', bench.sharedPath('corpus/current')]);
+  const importAll = (): Promise<Finished> => bench.importValidFiles(['--json', bench.sharedPath('corpus/current')]);
   const version = JSON.parse((await importAll()).stdout).knowledge_version;
   const { seconds } = await importAll();
   const [held, rewritten] = [await rowsWrittenAfter(bench, 0), await rowsWrittenAfter(bench, version)];

@@ -91,8 +91,8 @@ interface TimedImport {
 function timeImport(bench: Bench, paths: string[]): Promise<TimedImport> {
   return bench.withEmptyDatabase(async (env) => {
     const bare = await withDatabase(bench, env, bareInsertRate);
-    const { seconds, peakMegabytes } = await bench.succeed(
-      ['import', ...paths.map((path) => bench.sharedPath(path))],
+    const { seconds, peakMegabytes } = await bench.importValidFiles(
+      paths.map((path) => bench.sharedPath(path)),
       env,
     );
     const [{ count }] = await withDatabase(bench, env, (database) =>

@@ -28,18 +28,16 @@ export const scenarios: Scenario[] = [
   {
     name: 'tis investigate, against a server',
     async measure(bench) {
-      const { seconds, status, stderr } = await bench.tis(['investigate', '--url', bench.server.url, 'Cozy Bear'], {
+      const { seconds } = await bench.succeed(['investigate', '--url', bench.server.url, 'Cozy Bear'], {
         TIS_API_KEY: bench.keys[0],
       });
-      if (status !== 0) throw new Error(stderr);
       return { result: `${seconds.toFixed(2)} s`, target: 'under 1 s', met: seconds < 1 };
     },
   },
   {
     name: 'tis investigate, on the database',
     async measure(bench) {
-      const { seconds, status, stderr } = await bench.tis(['investigate', 'Cozy Bear']);
-      if (status !== 0) throw new Error(stderr);
+      const { seconds } = await bench.succeed(['investigate', 'Cozy Bear']);
       return { result: `${seconds.toFixed(1)} s`, target: 'under 10 s', met: seconds < 10 };
     },
   },
