@@ -7,7 +7,7 @@ import { type AttackBundle, bundleOf } from './attack-bundle.js';
 import { readEntry } from './attack-entries.js';
 import { embeddedLinks, logSourceEntries, PREDICATE_OF, statedLinks } from './attack-links.js';
 import { ENTITY_TYPE_OF } from './attack-object.js';
-import { readTime } from '../reading/times.js';
+import { readTime, revisionAt } from '../reading/times.js';
 
 /** These say something of the bundle or of other objects, and are read there. */
 const BOOKKEEPING = new Set<unknown>(['identity', 'marking-definition', 'x-mitre-matrix', 'x-mitre-collection']);
@@ -46,7 +46,7 @@ function editionOf({ objects }: AttackBundle): number {
 }
 
 function revisionOf({ modified }: JsonObject): number {
-  return Date.parse(readTime(modified) ?? '') || 0;
+  return revisionAt(readTime(modified)) ?? 0;
 }
 
 function rowsOf(object: JsonObject, bundle: AttackBundle): ParsedRow[] {

@@ -4,7 +4,7 @@ import { type InputFile, UnreadableInput } from '../../files/input-file.js';
 import type { Format, ParsedRow } from '../format.js';
 import { asObject, asObjects, asText, asTexts, type JsonObject } from '../reading/json-values.js';
 import { plainText } from './html-text.js';
-import { readLeadingDate } from '../reading/times.js';
+import { readLeadingDate, revisionAt } from '../reading/times.js';
 
 const FEED_ELEMENT = /<(?:rss|(?:\w+:)?feed|rdf:RDF)[\s>]/i;
 const FEED_END = /<\/(?:rss|(?:\w+:)?feed|rdf:RDF)\s*>/i;
@@ -86,6 +86,6 @@ function articleOf(item: JsonObject, publisher: string | undefined, site: string
     body,
     keywords,
     tlp: markingIn(publisher, title, keywords.join(), ...[summary, body].map((text) => OPENING_MARK.exec(text)?.[0])),
-    revision: changedAt === undefined ? undefined : Date.parse(changedAt),
+    revision: revisionAt(changedAt),
   });
 }

@@ -10,7 +10,7 @@ import {
 } from '../../../knowledge/index.js';
 import type { ParsedRow } from '../format.js';
 import { asObject, asText, asTexts, asWebAddress, type JsonObject } from '../reading/json-values.js';
-import { readLeadingDate } from '../reading/times.js';
+import { readLeadingDate, revisionAt } from '../reading/times.js';
 
 const REPOSITORY = 'https://github.com/SigmaHQ/sigma/blob/master/';
 const THREAT_FOLDER = /^rules-emerging-threats\/\d{4}\/(?:TA|Malware)\/([^/]+)\//;
@@ -54,7 +54,7 @@ export function readRule(rule: JsonObject, text: string, repositoryPath: string 
     table: DETECTION_RULES,
     key: line(rule.id, 200)?.toLowerCase() ?? `${logSourceName(card.logSource)} ${card.title}`,
     row: { card, text } satisfies RuleRow,
-    revision: changedAt === undefined ? undefined : Date.parse(changedAt),
+    revision: revisionAt(changedAt),
     tlp: markingIn(tags.join(' ').replaceAll('.', ':'), asText(rule.tlp) && `TLP:${asText(rule.tlp)}`),
     withdrawn: isRetiredRule(card),
   };

@@ -105,8 +105,8 @@ export class Section {
     const mayOpen = MAY_OPEN_INDICATORS.test(text) && !/victim/i.test(text);
     const endsWhenApart = this.otherThings === 'bystanders' ? mayOpen : TITLES_A_TYPE.test(text);
     // What is said to be harmless stays so, unless the title says otherwise.
-    if (this.titlesThreats(text)) this.isHarmless = false;
-    if (this.titlesThreats(text) || (standsApart && endsWhenApart)) this.otherThings = undefined;
+    if (this.titlesThreats(text)) [this.otherThings, this.isHarmless] = [undefined, false];
+    else if (standsApart && endsWhenApart) this.otherThings = undefined;
     else if (mayOpen && this.otherThings === 'references') this.otherThings = 'links';
   }
 

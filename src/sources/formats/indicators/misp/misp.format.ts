@@ -3,7 +3,7 @@ import { eventRecord, reportRecord, type SourceRecord, uuidOf } from '../../../.
 import { type InputFile, UnreadableInput } from '../../../files/input-file.js';
 import type { Format, ParseContext, ParsedPart } from '../../format.js';
 import { asWebAddress, type JsonObject, isObject, asObjects, textOf } from '../../reading/json-values.js';
-import { readTime } from '../../reading/times.js';
+import { readTime, revisionAt } from '../../reading/times.js';
 import { flagOf, remarkOf } from '../values.js';
 import { attributeRecords, type Holder, isCitation, markingOfEvent, tagNamesOf } from './attributes.js';
 import { attributeTopic, labelsOf, readTags, referenceTo } from './tags.js';
@@ -89,7 +89,7 @@ function partOf(event: JsonObject, fallbackName: string): ParsedPart {
     mode: name === fallbackName ? 'file' : isHeadingOnly ? 'window' : 'snapshot',
     datedAt: changedAt ?? date,
     undated: true,
-    revision: changedAt === undefined ? undefined : Date.parse(changedAt),
+    revision: revisionAt(changedAt),
     rows: [...listings, ...describingRecords(event, holder, publisher)],
   };
 }
